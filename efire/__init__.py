@@ -1,0 +1,1 @@
+"""Turn noisy relation extractions into a ranked, conflict-free, explained knowledge graph."""

@@ -1,0 +1,5 @@
+import sys
+
+from efire.cli import main
+
+sys.exit(main())

@@ -1,0 +1,57 @@
+"""The command line. A command is a module here with `add_arguments` and `run`, loaded only when it is called."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from efire.errors import EfireError
+from efire.terminal import log_to_standard_error
+
+COMMANDS = {
+    "demo": "run the flow on the bundled example",
+    "run": "resolve mentions into facts, as a cached Prefect flow",
+    "resolve": "the same as run, without Prefect or a cache: starts at once",
+    "explain": "say why a fact was kept or rejected",
+    "evaluate": "score results against gold facts",
+    "check": "list the conflicts in any set of triples",
+    "learn": "derive constraints from a knowledge base or an ontology",
+    "review": "write the facts most worth a person's judgement",
+    "export": "write the facts as RDF, JSON Lines or Neo4j files",
+    "diff": "show the facts gained, lost and overturned between two runs",
+    "rerun": "repeat a run from its record and say whether it matches",
+    "serve": "start a Prefect server, its UI and a schedule",
+    "cache": "show or clear the cache",
+    "align": "label text from a knowledge base (distant supervision)",
+    "train": "train an extractor",
+    "extract": "turn sentences into mentions with a trained extractor",
+    "from-text": "align, train, extract and resolve, as one cached flow",
+    "experiments": "run the paper's experiments",
+    "datasets": "list and download public data sets",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    parser = argparse.ArgumentParser(prog="efire", description="Turn noisy extractions into a consistent graph.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        if arguments[:1] == [name]:
+            module = import_module(f"efire.cli.{name.replace('-', '_')}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    log_to_standard_error()
+    try:
+        return int(options.run(options))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (EfireError, OSError) as error:
+        logging.getLogger("efire").error("efire: %s", error)
+        return 2
+    except KeyboardInterrupt:
+        return 130

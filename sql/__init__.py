@@ -1,0 +1,1 @@
+"""The named queries, one a file."""
