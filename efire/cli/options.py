@@ -1,0 +1,66 @@
+"""Options made from the fields of a pydantic model, and a TOML file of the same names."""
+
+import argparse
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+
+from efire.errors import InputError
+from efire.settings import Model, validated
+
+
+def add_options(
+    parser: argparse.ArgumentParser, model: type[BaseModel], positional: str = "", only: Collection[str] = ()
+) -> None:
+    """A list becomes an option that can be repeated, and a bool a switch."""
+    for name, field in model.model_fields.items():
+        if only and name not in only:
+            continue
+        kind, default = field.annotation, field.default
+        shown = f" (default: {default})" if default and not field.is_required() else ""
+        common: dict[str, Any] = {
+            "default": argparse.SUPPRESS,
+            "help": f"{field.description}{shown}".replace("%", "%%"),
+        }
+        option = "--" + name.replace("_", "-")
+        if name == positional:
+            parser.add_argument(name, nargs="*", **common)
+        elif kind is bool:
+            parser.add_argument(option, action=argparse.BooleanOptionalAction, **common)
+        elif get_origin(kind) is Literal:
+            parser.add_argument(option, choices=get_args(kind), **common)
+        else:
+            parser.add_argument(option, action="append" if get_origin(kind) in (list, tuple) else "store", **common)
+    parser.add_argument("--config", type=Path, metavar="FILE.toml", help="any of these options; those given here win")
+
+
+def read_options(options: argparse.Namespace, model: type[Model]) -> Model:
+    given = {name: value for name, value in vars(options).items() if name in model.model_fields}
+    return validated(model, (read_config(options.config, model) if options.config else {}) | given)
+
+
+def read_config(path: Path, model: type[BaseModel]) -> dict[str, Any]:
+    """Paths in the file are relative to it."""
+    try:
+        written = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path} is not TOML in UTF-8: {error}") from None
+    values = {}
+    for key, value in written.items():
+        name = key.replace("-", "_")
+        if name not in model.model_fields:
+            raise InputError(f"{path}: unknown key {key!r}. The keys are {', '.join(model.model_fields)}.")
+        kind = model.model_fields[name].annotation
+        if get_origin(kind) in (list, tuple) and isinstance(value, str):
+            value = [value]
+        values[name] = _beside(path.parent, value) if Path in (kind, *get_args(kind)) else value
+    return values
+
+
+def _beside(folder: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_beside(folder, each) for each in value]
+    return folder / Path(value).expanduser() if isinstance(value, str) else value

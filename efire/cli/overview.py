@@ -1,0 +1,11 @@
+"""What the terminal shows of a finished run."""
+
+from pathlib import Path
+
+from efire.result import Result
+from efire.terminal import say
+
+
+def show_overview(out: Path) -> None:
+    say(Result(out))
+    say(f"Files are in {out}: facts.csv, rejected.csv, constraints.tsv, summary.json and report.html.")

@@ -1,0 +1,18 @@
+import argparse
+
+from efire.cli.options import add_options, read_options
+from efire.job import Job, run_directly
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, Job, positional="mentions")
+
+
+def run(options: argparse.Namespace) -> int:
+    job = read_options(options, Job)
+    run_directly(job)
+
+    from efire.cli.overview import show_overview
+
+    show_overview(job.out)
+    return 0

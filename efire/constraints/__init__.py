@@ -1,0 +1,1 @@
+"""Constraints: read, learnt, and brought into force as a slot matrix."""

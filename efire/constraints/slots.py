@@ -1,0 +1,63 @@
+"""Constraints as a matrix over slots, since there can be millions of them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from efire.database import Database
+from efire.errors import InputError
+
+DECLARED = 255
+MAX_CONSTRAINED_RELATIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Slots:
+    """A slot is a relation's subject or object position.
+
+    `index[2 * relation + side]` is the slot's row in `firmness`, where side 0 is the subject. All slots without a
+    constraint share row 0. `firmness[a, b]` is 0 if one entity may hold both slots, `DECLARED` if the user forbade
+    it, and in between, by strength, if that was learnt. The diagonal says the same of holding one slot twice.
+    """
+
+    index: NDArray[np.int32]
+    firmness: NDArray[np.uint8]
+
+    @classmethod
+    def from_tables(cls, db: Database) -> Self:
+        """From the tables `constraints` and `relations`."""
+        db.run("slot_rules")
+        slot, other, strength = db.arrays("FROM slot_rules").values()
+        used = np.zeros(2 * db.value("SELECT count(*) FROM relations"), bool)
+        used[slot] = used[other] = True
+        if (relations := used.reshape(-1, 2).any(axis=1).sum()) > MAX_CONSTRAINED_RELATIONS:
+            raise InputError(
+                f"{relations:,} relations of the mentions have constraints, and the limit is "
+                f"{MAX_CONSTRAINED_RELATIONS:,}. Merge wordings of one relation with --relation-aliases."
+            )
+        index = (np.cumsum(used) * used).astype(np.int32)
+        firmness = np.zeros((used.sum() + 1,) * 2, np.uint8)
+        np.maximum.at(firmness.ravel(), index[slot] * len(firmness) + index[other], strength)
+        return cls(index, np.maximum(firmness, firmness.T))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        with np.load(folder / "slots.npz") as arrays:
+            return cls(arrays["index"], arrays["firmness"])
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / "slots.npz", index=self.index, firmness=self.firmness)
+
+    def count(self) -> int:
+        return int(np.count_nonzero(self.firmness) + np.count_nonzero(self.firmness.diagonal())) // 2
+
+    def of(self, relation: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The rows of the subject slots and of the object slots of these relations."""
+        return self.index[2 * relation], self.index[2 * relation + 1]
+
+    def numbers(self) -> NDArray[np.int64]:
+        """Each row's `2 * relation + side`."""
+        return np.concatenate([[-1], np.flatnonzero(self.index)])

@@ -1,0 +1,100 @@
+"""A DuckDB connection that runs the queries in sql/ and trades tables with Parquet files and arrays."""
+
+import glob
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def exact_path(path: Path) -> str:
+    """A literal that names this one file: DuckDB would read `*`, `?` and `[` as a pattern."""
+    return literal(glob.escape(str(path.absolute())))
+
+
+class Database:
+    """In memory. It spills to disk only when it is given a `spill` folder."""
+
+    def __init__(self, spill: Path | None = None, memory_bytes: int | None = None, threads: int | None = None) -> None:
+        config: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "temp_directory": str(spill or ""),
+        }
+        if memory_bytes:
+            config["memory_limit"] = f"{memory_bytes}B"
+        if threads:
+            config["threads"] = threads
+        self.connection = duckdb.connect(config=config)
+        self.execute("SET enable_progress_bar = false")
+        self.run("macros")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def execute(self, query: str, *parameters: object) -> None:
+        self.connection.execute(query, parameters)
+
+    def run(self, name: str, /, **variables: object) -> None:
+        """Run sql/`name`.sql, which reads each variable with getvariable()."""
+        for variable, value in variables.items():
+            self.execute(f"SET VARIABLE {variable} = ?", value)
+        self.execute(files("efire.sql").joinpath(f"{name}.sql").read_text("utf-8"))
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        return self.connection.execute(query, parameters).fetchall()
+
+    def value(self, query: str, *parameters: object) -> Any:
+        return self.rows(query, *parameters)[0][0]
+
+    def values(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *parameters)]
+
+    def columns(self, table: str) -> dict[str, str]:
+        """Each column's type, by name."""
+        return {row[0]: row[1] for row in self.rows(f"DESCRIBE {table}")}
+
+    def arrays(self, query: str) -> Arrays:
+        return {name: np.asarray(column) for name, column in self.connection.sql(query).fetchnumpy().items()}
+
+    def load(self, table: str, **columns: NDArray[Any]) -> None:
+        """Make a table of numeric arrays."""
+        self.connection.register("loading", {name: np.ascontiguousarray(column) for name, column in columns.items()})
+        self.execute(f"CREATE OR REPLACE TABLE {table} AS FROM loading")
+        self.connection.unregister("loading")
+
+    def view(self, table: str, paths: Path | Sequence[Path]) -> None:
+        """Show Parquet files as one table."""
+        listed = ", ".join(map(exact_path, [paths] if isinstance(paths, Path) else paths))
+        reader = f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
+        self.execute(f"CREATE OR REPLACE VIEW {table} AS FROM {reader}")
+
+    def write(self, table: str, path: Path, ordered: bool = True) -> None:
+        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, PRESERVE_ORDER {ordered}"
+        self.execute(f"COPY (FROM {table}) TO {literal(path)} ({options})")
+
+    def write_for_spreadsheets(self, table: str, path: Path) -> None:
+        """Write CSV, or TSV by the suffix, in which no cell runs as a formula."""
+        cells = ", ".join(
+            f"as_text({identifier(name)}) AS {identifier(name)}" if kind == "VARCHAR" else identifier(name)
+            for name, kind in self.columns(table).items()
+        )
+        delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
+        self.execute(f"COPY (SELECT {cells} FROM {table}) TO {literal(path)} (FORMAT csv, DELIMITER '{delimiter}')")

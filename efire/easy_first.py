@@ -1,0 +1,70 @@
+"""Stage 1: accept the pinned facts, then the triples with the most redundancy, and bar what conflicts with them."""
+
+import numpy as np
+
+from efire.conflicts import Triples
+from efire.constraints.slots import Slots
+from efire.database import Database
+from efire.errors import InputError
+from efire.solver.problem import Flags, bit_sets
+from efire.steps import Info, Output, Work
+
+
+def easy_first(
+    work: Work, names: Output, constraints: Output, sums: list[Output], labels: list[Output], *, epsilon: float
+) -> Info:
+    return _decide(work, constraints, labels, epsilon)
+
+
+def pins_only(work: Work, names: Output, constraints: Output, sums: list[Output], labels: list[Output]) -> Info:
+    """In place of stage 1, for the methods without it."""
+    return _decide(work, constraints, labels, None)
+
+
+def _decide(work: Work, constraints: Output, labels: list[Output], epsilon: float | None) -> Info:
+    """Write `triples` with their `status`, and the tables that say which scores stage 2 reads as 0."""
+    db = work.db
+    db.run("labels_or_none")
+    db.run("triples")
+    triples = Triples.from_table(db, "numbered", Slots.load(constraints.folder))
+    redundancy, vetoed = db.arrays("SELECT redundancy_score, vetoed FROM numbered ORDER BY id").values()
+    pinned = triples.overrules
+    if pinned.any():
+        _refuse_conflicting_pins(db, triples, labels[0].info["name"])
+
+    sure = redundancy > (np.inf if epsilon is None else epsilon)
+    visited = np.flatnonzero(pinned | (sure & ~vetoed & ~triples.self_conflicting))
+    accepted = triples.problem.greedy(visited[np.lexsort((-redundancy[visited], ~pinned[visited]))])
+    blocked = triples.problem.opposed(accepted) | triples.self_conflicting
+    db.load("decided", id=np.arange(len(accepted)), accepted=accepted, blocked=blocked, sure=sure)
+
+    zeroes = epsilon is not None
+    masks = _load_barred_slots(db, triples, accepted & zeroes)
+    db.run("easy_first", masks=masks, zeroes=zeroes)
+    work.save("triples", "barred_slots", "relation_slots", "periods")
+    return {"easy_facts": int((accepted & ~pinned).sum()), "pinned_facts": int(pinned.sum())}
+
+
+def _refuse_conflicting_pins(db: Database, triples: Triples, file: str) -> None:
+    triples.blame(db, triples.overrules, np.arange(len(triples.subject)))
+    db.run("pin_faults")
+    if faults := db.values("FROM pin_faults"):
+        raise InputError("\n".join(f"{file}, {fault}" for fault in faults))
+
+
+def _load_barred_slots(db: Database, triples: Triples, accepted: Flags) -> list[str]:
+    """Give each entity of an accepted fact the number of a mask, whose character i says if slot i is closed to it."""
+    slots = triples.slots
+    bars = bit_sets(slots.firmness > 0)
+    entities = np.r_[triples.subject[accepted], triples.object[accepted]]
+    barred: dict[int, int] = {}
+    for entity, slot in zip(entities.tolist(), np.r_[slots.of(triples.relation[accepted])].tolist(), strict=True):
+        barred[entity] = barred.get(entity, 0) | bars[slot]
+    masks = {mask: number for number, mask in enumerate(dict.fromkeys(barred.values()), 1)}
+    db.load("mask_numbers", id=np.array(list(barred), int), mask=np.array([masks[m] for m in barred.values()], int))
+
+    relations = np.arange(len(slots.index) // 2)
+    subject_slot, object_slot = slots.of(relations)
+    loop_barred = slots.firmness[subject_slot, object_slot] > 0
+    db.load("slot_numbers", id=relations, subject_slot=subject_slot, object_slot=object_slot, loop_barred=loop_barred)
+    return [f"{mask:0{len(bars)}b}"[::-1] for mask in masks]

@@ -1,0 +1,1 @@
+"""Why a fact was kept or rejected."""

@@ -1,0 +1,1 @@
+"""Users' files and DataFrames, read into DuckDB."""

@@ -1,0 +1,81 @@
+"""The Python interface: `resolve` and what it returns."""
+
+import os
+import shutil
+import tempfile
+import weakref
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from efire.pipeline import run_pipeline
+from efire.publish import LINKED, publishing
+from efire.read.sources import Inputs, Tables, sources
+from efire.run_folder import open_run, read_summary
+from efire.settings import Settings, validated
+from efire.steps import Runner
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Result:
+    """A finished run. `Result("out")` opens one from disk."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        # The run itself, so that a later one in the same folder changes nothing here.
+        self.folder = (Path(folder) / "summary.json").resolve().parent
+        self.summary = read_summary(self.folder)
+
+    @cached_property
+    def facts(self) -> "DataFrame":
+        return self.query("FROM facts")
+
+    @cached_property
+    def rejected(self) -> "DataFrame":
+        return self.query("FROM rejected")
+
+    def query(self, sql: str) -> "DataFrame":
+        """Run SQL over the run's tables."""
+        with open_run(self.folder) as db:
+            frame: DataFrame = db.connection.sql(sql).df()
+        return frame
+
+    def save(self, out: str | os.PathLike[str]) -> None:
+        with publishing(Path(out)) as folder:
+            for name in LINKED:
+                if (path := self.folder / name).exists():
+                    (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        proof = "proved optimal" if summary["optimal"] else f"within {summary['gap']:.3%} of the optimum"
+        lines = [
+            f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts "
+            f"({summary['easy_facts']:,} easy) and {summary['rejected']:,} rejected candidates, {proof}."
+        ]
+        if metrics := summary.get("metrics"):
+            lines.append("Against the gold: " + ", ".join(f"{name} {value:.4f}" for name, value in metrics.items()))
+        return "\n".join(lines)
+
+
+def resolve(
+    mentions: Tables, kb: Tables = None, constraints: Tables = None, *, settings: Settings | None = None, **options: Any
+) -> Result:
+    """Resolve mentions into facts. Each table is a path, a DataFrame or a list of them.
+
+    `options` are the command line's: further tables such as `gold` and `labels`, and single fields of `settings`.
+    """
+    tables = {"mentions": mentions, "kb": kb, "constraints": constraints}
+    given = {role: sources(tables[role] if role in tables else options.pop(role, None)) for role in Inputs.model_fields}
+    settings = validated(Settings, (settings.model_dump() if settings else {}) | options)
+    folder = Path(tempfile.mkdtemp(prefix="efire-"))
+    try:
+        with tempfile.TemporaryDirectory(prefix="efire-") as scratch:
+            run_pipeline(Runner(settings, Path(scratch)), given, folder)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    result = Result(folder)
+    weakref.finalize(result, shutil.rmtree, folder, ignore_errors=True)
+    return result

@@ -1,0 +1,16 @@
+-- Every triple that a stage could accept, with its RC and its label, numbered in code-point order.
+CREATE TABLE numbered AS
+WITH labelled AS (
+    SELECT s.id AS subject, r.id AS relation, o.id AS object, correct, row AS label_row
+    FROM labels JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
+), summed AS (
+    SELECT subject, relation, object, round(from_units(sum(certainty)), 9) AS redundancy_score, sum(mentions) AS mentions
+    FROM partial_redundancy
+    GROUP BY ALL
+)
+SELECT (row_number() OVER (ORDER BY subject, relation, object) - 1)::INTEGER AS id, subject, relation, object,
+    coalesce(mentions, 0)::INTEGER AS mentions, coalesce(redundancy_score, 0) AS redundancy_score,
+    correct IS TRUE AS overrules, correct IS FALSE AS vetoed, label_row
+FROM summed FULL JOIN labelled USING (subject, relation, object)
+WHERE mentions IS NOT NULL OR correct
+ORDER BY id;
