@@ -1,0 +1,6 @@
+"""The bundled example. Its facts are common knowledge, and its mentions are synthetic: make.py simulates them."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+MENTIONS, KB, GOLD = FOLDER / "mentions.csv", FOLDER / "kb.tsv", FOLDER / "gold.tsv"
