@@ -1,0 +1,48 @@
+"""A progress bar for each step, on a terminal only."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from efire.steps import Output, Runner, Step, execute
+
+Report = Callable[[float], None]
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Report]:
+    """Yield a function to tell the share done. The bar pulses until it is first called."""
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = f"{title:<22}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        bar = bars.add_task("", total=None)
+        yield lambda share: bars.update(bar, total=1, completed=share)
+
+
+def title_of(step: Step) -> str:
+    return step.__name__.replace("_", " ")
+
+
+class WatchedRunner(Runner):
+    """Shows how far each step has come."""
+
+    def execute_all(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+        if not calls:
+            return []
+        outputs: list[Output] = []
+        with progress_bar(title_of(step)) as report:
+            for inputs in calls:
+                outputs.append(self.execute(step, inputs, lambda share: report((len(outputs) + share) / len(calls))))
+                report(len(outputs) / len(calls))
+        return outputs
+
+    def execute(self, step: Step, inputs: Sequence[object], report: Report) -> Output:
+        return execute(step, inputs, self.settings, Path(tempfile.mkdtemp(dir=self.scratch)), progress=report)

@@ -1,0 +1,74 @@
+"""Run each step as a Prefect task: named, cached across runs, and retried on passing faults."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from prefect import State, Task, get_run_logger, task
+from prefect.cache_policies import NO_CACHE
+from prefect.states import Completed
+
+from efire.cache import Cache
+from efire.job import CacheOptions
+from efire.progress import Report, WatchedRunner, title_of
+from efire.read.sources import Source
+from efire.settings import Settings
+from efire.steps import Output, Step
+
+RETRY_SECONDS = [1.0, 3.0, 9.0]
+LASTING_FAULTS = (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError)
+
+
+def is_passing(task: object, run: object, state: State[Any]) -> bool:
+    """A fault of the disk or the network may pass. Bad input and our own mistakes will not."""
+    return isinstance(state.data, OSError | duckdb.IOException) and not isinstance(state.data, LASTING_FAULTS)
+
+
+def retried(function: Any) -> Task[..., Any]:
+    # Prefect's own cache is off: it would pickle a second record of each step, and trust files that it cannot see.
+    return task(
+        name=title_of(function),
+        retries=len(RETRY_SECONDS),
+        retry_delay_seconds=RETRY_SECONDS,
+        retry_condition_fn=is_passing,
+        cache_policy=NO_CACHE,
+        persist_result=False,
+    )(function)
+
+
+@retried
+def run_step(
+    step: Step, inputs: Sequence[object], settings: Settings, cache: Cache, scratch: Path, hooks: dict[str, Any]
+) -> State[Output]:
+    output = cache.run(step, inputs, settings, scratch, **hooks)
+    for note in output.info.get("notes", ()):
+        get_run_logger().warning("%s", note)
+    return Completed(name="Cached" if output.cached else "Completed", data=output)
+
+
+@dataclass
+class FlowRunner(WatchedRunner):
+    cache: Cache = field(kw_only=True)
+
+    def execute(self, step: Step, inputs: Sequence[object], report: Report) -> Output:
+        named, parameters = self.task_for(step, inputs, progress=report)
+        output: Output = named(**parameters, return_state=True).result()
+        return output
+
+    def task_for(self, step: Step, inputs: Sequence[object], **hooks: Any) -> tuple[Task[..., Any], dict[str, Any]]:
+        files = [Path(each.name).name for each in inputs if isinstance(each, Source)]
+        name = " ".join([title_of(step), *files])
+        named = run_step.with_options(name=title_of(step), description=step.__doc__, task_run_name=lambda: name)
+        where = {"cache": self.cache, "scratch": self.scratch}
+        return named, {"step": step, "inputs": inputs, "settings": self.settings, "hooks": hooks, **where}
+
+
+@contextmanager
+def flow_runner(settings: Settings, options: CacheOptions) -> Iterator[FlowRunner]:
+    """For use inside a flow. The folders of its outputs last until the block ends, and must not be changed."""
+    cache = Cache(options.cache_folder)
+    with cache.workspace(options.cache_limit) as scratch:
+        yield FlowRunner(settings, scratch, cache=cache)
