@@ -8,12 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from efire.compare import compare
 from efire.pipeline import run_pipeline
 from efire.publish import LINKED, publishing
 from efire.read.sources import Inputs, Tables, sources
 from efire.run_folder import open_run, read_summary
 from efire.settings import Settings, validated
-from efire.steps import Runner
+from efire.steps import Info, Runner
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -40,6 +41,10 @@ class Result:
         with open_run(self.folder) as db:
             frame: DataFrame = db.connection.sql(sql).df()
         return frame
+
+    def evaluate(self, gold: Tables, labels: Tables = None) -> Info:
+        """`p25`, `ap`, `max_f1` and the counts behind them. Pairs labelled here or for the run are left out."""
+        return compare([self.folder], gold, labels)[0]
 
     def save(self, out: str | os.PathLike[str]) -> None:
         with publishing(Path(out)) as folder:

@@ -1,4 +1,4 @@
--- The P-R curve and its metrics. Tied facts enter together, and labelled pairs, in either order, are left out.
+-- The P-R curve of `keyed_facts`. Tied facts enter together, and labelled pairs, in either order, are left out.
 CREATE OR REPLACE VIEW labelled_pairs AS SELECT subject, object FROM labels UNION SELECT object, subject FROM labels;
 
 CREATE OR REPLACE TABLE scored_gold AS
@@ -9,18 +9,11 @@ SELECT subject, relation, object, min(rank) AS rank, any_value(scored_gold.subje
 FROM (FROM keyed_facts ANTI JOIN labelled_pairs USING (subject, object)) LEFT JOIN scored_gold USING (subject, relation, object)
 GROUP BY subject, relation, object;
 
-CREATE OR REPLACE TABLE curve AS
-SELECT rank, (sum(count(*)) OVER best_first)::BIGINT AS facts,
-    sum(count_if(correct)) OVER best_first / sum(count(*)) OVER best_first AS precision,
-    sum(count_if(correct)) OVER best_first / (SELECT count(*) FROM scored_gold) AS recall
+-- Temporary, so that it hides the `curve` of a run that is scored again.
+CREATE OR REPLACE TEMP TABLE curve AS
+SELECT rank, (sum(count(*)) OVER best_first)::BIGINT AS facts, (sum(count_if(correct)) OVER best_first)::BIGINT AS hits,
+    hits / facts AS precision, hits / (SELECT count(*) FROM scored_gold) AS recall
 FROM judged
 GROUP BY rank
 WINDOW best_first AS (ORDER BY rank)
 ORDER BY rank;
-
-CREATE OR REPLACE VIEW metrics AS
-SELECT
-    round(coalesce(fsum((least(recall, 0.25) - least(before, 0.25)) * precision), 0) / 0.25, 9) AS p25,
-    round(coalesce(fsum((recall - before) * precision), 0), 9) AS ap,
-    round(coalesce(max(2 * precision * recall / (precision + recall)) FILTER (recall > 0), 0), 9) AS max_f1
-FROM (SELECT *, lag(recall, 1, 0) OVER (ORDER BY rank) AS before FROM curve);
