@@ -32,7 +32,7 @@ def solve_ilp(
     work.save("chosen")
 
     objective = math.fsum(weight[answer.chosen])
-    bound = objective if answer.optimal else math.fsum(untied[answer.chosen]) + answer.slack
+    bound = objective if answer.optimal else max(float(answer.bound), objective)
     gap = (bound - objective) / (objective or 1)
     note = (
         f"The ILP stopped at its limit of {seconds:g} s, within {gap:.3%} of the optimum. Raise --time-limit to go on."

@@ -15,10 +15,10 @@ from efire.solver.problem import Flags, Weights
 SCALE = 1000.0
 
 
-def relax(model: Model, deadline: float, **options: Any) -> tuple[Weights, Weights] | None:
+def relax(model: Model, deadline: float) -> tuple[Weights, Weights] | None:
     """The LP's optimum and its rows' prices, or None if time ran out."""
     highs = highspy.Highs()  # type: ignore[no-untyped-call]
-    for name, value in {"output_flag": False, "time_limit": _seconds_to(deadline), **options}.items():
+    for name, value in {"output_flag": False, "time_limit": _seconds_to(deadline), "presolve": "off"}.items():
         highs.setOptionValue(name, value)
     rows, (height, width) = model.rows, model.rows.shape
     highs.addCols(width, -SCALE * model.gain, np.zeros(width), np.ones(width), 0, [], [], [])
@@ -30,7 +30,18 @@ def relax(model: Model, deadline: float, **options: Any) -> tuple[Weights, Weigh
     return np.array(solution.col_value), np.maximum(-np.array(solution.row_dual) / SCALE, 0)
 
 
-def branch(model: Model, deadline: float) -> tuple[Flags, float, bool]:
+class _WarmHighs(pulp.HiGHS):  # type: ignore[misc]
+    """PuLP 3 has no warm start for HiGHS."""
+
+    start: Flags | None = None
+
+    def callSolver(self, program: Any, **options: Any) -> Any:
+        if self.start is not None:
+            program.solverModel.setSolution(len(self.start), np.arange(len(self.start)), self.start.astype(float))
+        return super().callSolver(program, **options)
+
+
+def branch(model: Model, deadline: float, start: Flags | None = None) -> tuple[Flags, float, bool]:
     """The best columns found, a bound on the optimum, and whether they are proved to reach it."""
     program = pulp.LpProblem("facts", pulp.LpMinimize)
     columns = [program.add_variable(f"x{number:08}", 0, 1, "Integer") for number in range(len(model.gain))]
@@ -38,9 +49,9 @@ def branch(model: Model, deadline: float) -> tuple[Flags, float, bool]:
     terms = [(columns[j], a) for j, a in zip(model.rows.indices.tolist(), model.rows.data.tolist(), strict=True)]
     for (first, last), limit in zip(pairwise(model.rows.indptr.tolist()), model.limit.tolist(), strict=True):
         program += _expression(terms[first:last]) <= limit
-    program.solve(
-        pulp.HiGHS(msg=False, gapRel=0, timeLimit=_seconds_to(deadline), mip_heuristic_run_feasibility_jump=False)
-    )
+    solver = _WarmHighs(msg=False, gapRel=0, timeLimit=_seconds_to(deadline), mip_heuristic_run_feasibility_jump=False)
+    solver.start = start
+    program.solve(solver)
     # PuLP 3 calls a stopped solve optimal, so the verdict is taken from HiGHS itself.
     highs = program.solverModel
     proved = highs.getModelStatus() == highspy.HighsModelStatus.kOptimal

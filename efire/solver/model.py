@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from efire.solver.problem import Problem, Weights, bit_sets, incidence
+from efire.solver.problem import Flags, Problem, Weights, bit_sets, incidence
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,30 @@ class Model:
     gain: Weights
     rows: sparse.csr_array
     limit: Weights
+
+    @property
+    def size(self) -> dict[str, int]:
+        return {"variables": len(self.gain), "rows": len(self.limit)}
+
+    def profit(self, prices: Weights) -> Weights:
+        """What each column gains after paying for the rows it uses."""
+        return np.asarray(self.gain - prices @ self.rows)
+
+    def bound(self, prices: Weights) -> float:
+        """No solution gains more than this, whatever the prices, if none is negative."""
+        return float(prices @ self.limit + np.maximum(self.profit(prices), 0).sum())
+
+    def within(self, core: Flags, gain: Weights) -> "Model":
+        """What the rows demand of the columns in `core` whatever the others do, with another objective."""
+        rows = self.rows[:, np.flatnonzero(core)]
+        limit = self.limit - self.rows.minimum(0) @ ~core
+        binding = np.flatnonzero(rows.maximum(0).sum(axis=1) > limit)
+        return Model(gain[core], rows[binding], limit[binding])
+
+    def completed(self, chosen: Flags) -> Flags:
+        """The chosen facts' columns, and the indicators that they call for."""
+        columns = np.r_[chosen, np.zeros(len(self.gain) - len(chosen), bool)]
+        return np.asarray(columns | ((self.rows @ columns > self.limit) @ self.rows < 0))
 
 
 def formulate(problem: Problem, weight: Weights) -> Model:

@@ -1,29 +1,24 @@
 """Reduce a problem, split what is left into batches of components, and solve those."""
 
+import math
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from efire.solver.answer import Answer
+from efire.solver.local_search import rounded
 from efire.solver.model import formulate
-from efire.solver.problem import Flags, Indices, Problem, Weights
+from efire.solver.problem import Indices, Problem, Weights
 from efire.solver.reduce import reduce
 
-BATCH = 1500
-
-
-@dataclass(frozen=True)
-class Answer:
-    """A conflict-free choice. No choice weighs more than `slack` above it."""
-
-    chosen: Flags
-    optimal: bool
-    slack: float = 0.0
-    size: dict[str, int] = field(default_factory=dict)
+# In facts. HiGHS is fastest on batches of about this size, and keeps its time limit on those below LARGE.
+BATCH = 4000
+LARGE = 25_000
 
 
 def solve(
@@ -37,35 +32,46 @@ def solve(
     """Weights are positive, and no fact conflicts with itself. `spread` maps a function over batches, like `map`."""
     ends = time.time() + time_limit
     chosen, remaining, rest = reduce(problem, weight, time.monotonic() + time_limit)
+    bound, optimal = math.fsum(weight[chosen]), True
     batches = _batches(rest)
+    size = Counter(facts=len(remaining), batches=len(batches), variables=0, rows=0)
     jobs = [(rest.subset(batch), weight[remaining[batch]], ends) for batch in batches]
-    answers = []
+    del rest
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        for batch, answer in zip(batches, (spread or pool.map)(solve_batch, jobs), strict=True):
+        for done, (batch, answer) in enumerate(zip(batches, (spread or pool.map)(solve_batch, jobs), strict=True), 1):
             chosen[remaining[batch]] = answer.chosen
-            answers.append(answer)
-            progress(len(answers) / len(batches))
-    size = {name: sum(answer.size[name] for answer in answers) for name in ("variables", "rows")}
-    size |= {"facts": len(remaining), "batches": len(batches)}
-    return Answer(chosen, all(answer.optimal for answer in answers), sum(answer.slack for answer in answers), size)
+            bound, optimal = bound + answer.bound, optimal and answer.optimal
+            size.update(answer.size)
+            progress(done / len(batches))
+    return Answer(chosen, bound, optimal, dict(size))
 
 
 def _batches(problem: Problem) -> list[Indices]:
+    """Small components in batches, then all the giant ones as one, so that none of them is starved of time."""
     if not len(problem):
         return []
     label = problem.components()
-    order = np.argsort(label, kind="stable")
+    giant = np.bincount(label)[label] > LARGE
+    order = np.flatnonzero(~giant)[np.argsort(label[~giant], kind="stable")]
     starts = np.flatnonzero(np.diff(label[order], prepend=-1))
-    return np.split(order, starts[np.flatnonzero(np.diff(starts // BATCH)) + 1])
+    small = np.split(order, starts[np.flatnonzero(np.diff(starts // BATCH)) + 1])
+    return [batch for batch in (*sorted(small, key=len, reverse=True), np.flatnonzero(giant)) if len(batch)]
 
 
 def solve_batch(job: tuple[Problem, Weights, float]) -> Answer:
     """`job` ends with a time of day, which means the same on every machine of a cluster."""
-    from efire.solver.highs import branch
+    # PuLP and HiGHS are loaded only if the reductions leave something for them.
+    from efire.solver.core import lp_first
+    from efire.solver.large import solve_large
 
     problem, weight, ends = job
+    deadline = time.monotonic() + ends - time.time()
+    if time.time() > ends:
+        return Answer(rounded(problem, weight, weight), weight.sum())
+    if len(problem) > LARGE:
+        return solve_large(problem, weight, deadline)
     model = formulate(problem, weight)
-    columns, bound, proved = branch(model, time.monotonic() + ends - time.time())
-    chosen = problem.greedy(np.lexsort((-weight, ~columns[: len(problem)])))
-    slack = 0 if proved else min(bound, weight.sum()) - weight[chosen].sum()
-    return Answer(chosen, proved, slack, {"variables": len(model.gain), "rows": len(model.limit)})
+    attempt = lp_first(model, deadline)
+    if attempt.proved:
+        return Answer(attempt.columns[: len(problem)], attempt.bound, True, model.size)
+    return Answer(rounded(problem, weight, attempt.columns), min(attempt.bound, weight.sum()), False, model.size)

@@ -1,0 +1,35 @@
+"""A first-order solver for the LP relaxation of a large model. Any prices give a valid bound, so it can stop at will."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from efire.solver.model import Model
+from efire.solver.problem import Weights
+
+FIRST_EPOCH, GROWTH, LONGEST_EPOCH = 25, 1.3, 300
+
+
+def approach(model: Model) -> Iterator[tuple[Weights, Weights]]:
+    """Ever better (columns, prices), by primal-dual hybrid gradient with Halpern steps and restarts."""
+    # Single precision halves the memory traffic, which is all that an iteration costs.
+    rows = model.rows.astype(np.float32)
+    columns = rows.T.tocsr()
+    gain, limit = model.gain.astype(np.float32), model.limit.astype(np.float32)
+    column_size = np.maximum(np.diff(columns.indptr), 1).astype(np.float32)
+    row_size = np.maximum(np.diff(rows.indptr), 1).astype(np.float32)
+    x, y = np.zeros_like(gain), np.zeros_like(limit)
+    balance, epoch = 3 * float(np.median(gain[gain > 0])), FIRST_EPOCH
+    while True:
+        x_step, y_step = 1 / (balance * column_size), balance / row_size
+        x_anchor, y_anchor = x, y
+        for step in range(1, epoch + 1):
+            x_next = np.clip(x + x_step * (gain - columns @ y), 0, 1)
+            x_reflected = 2 * x_next - x
+            y_next = np.maximum(y + y_step * (rows @ x_reflected - limit), 0)
+            x = x_reflected + (x_anchor - x_reflected) / (step + 1)
+            y = 2 * y_next - y
+            y += (y_anchor - y) / (step + 1)
+        x, y = x_next, y_next
+        yield x.astype(float), y.astype(float)
+        epoch = min(int(epoch * GROWTH), LONGEST_EPOCH)
