@@ -1,10 +1,9 @@
 -- The triples of `raw` that state a relation, and the rows that are not triples.
 CREATE OR REPLACE VIEW triples_read AS
-SELECT * REPLACE (from_text(subject) AS subject, from_text(relation) AS relation, from_text(object) AS object)
-FROM raw
-WHERE relation <> 'NA';
+FROM raw WHERE subject IS NOT NULL AND object IS NOT NULL AND relation_or_na(relation) <> 'NA';
 
-CREATE OR REPLACE VIEW triple_faults AS
-SELECT row, 'the subject, relation or object is empty. Fill it in or delete the row.'
-FROM raw
-WHERE subject IS NULL OR relation IS NULL OR object IS NULL;
+CREATE OR REPLACE VIEW bad_rows AS
+SELECT row, coalesce(fault, empty_part(subject, relation, object)) AS reason, fault IS NOT NULL AND excused IS TRUE AS excused,
+    subject, relation, object
+FROM every_row
+WHERE fault IS NOT NULL OR subject IS NULL OR relation IS NULL OR object IS NULL;

@@ -1,11 +1,17 @@
 """Which files a run reads, and what is in them."""
 
 import glob
+import gzip
 import hashlib
+import io
+import logging
 import os
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, TypeAlias, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -16,6 +22,15 @@ if TYPE_CHECKING:
 
 Table: TypeAlias = "str | os.PathLike[str] | DataFrame"
 Tables: TypeAlias = "Table | list[Table] | tuple[Table, ...] | None"
+
+_DATA_SUFFIXES = {
+    *(".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq", ".json", ".jsonl", ".ndjson"),
+    *(".nt", ".nq", ".ttl", ".n3", ".trig", ".owl", ".rdf", ".yaml", ".yml"),
+}
+_HIDDEN = (".", "~$")
+_NOT_DATA = re.compile(r"(readme|licen[cs]e)(\.\w+)?|_success|.*(~|\.(tmp|temp|part|partial|crdownload|bak|md))", re.I)
+_BATCH_ROWS = 122_880
+log = logging.getLogger("efire")
 
 
 class Inputs(BaseModel):
@@ -43,6 +58,38 @@ class Source:
     path: Path | None = None
     frame: Any = field(default=None, repr=False, compare=False)
 
+    @property
+    def file(self) -> Path:
+        assert self.path, "a DataFrame has no file"
+        return self.path
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and the one before .gz."""
+        return _suffix(self.path) if self.path else ""
+
+    @property
+    def gzipped(self) -> bool:
+        return self.file.suffix.lower() == ".gz"
+
+    @property
+    def codec(self) -> str:
+        """The option for DuckDB's readers, which know .gz only in lower case."""
+        return f"compression = '{'gzip' if self.gzipped else 'uncompressed'}'"
+
+    def open(self) -> BinaryIO:
+        return cast(BinaryIO, gzip.open(self.file) if self.gzipped else self.file.open("rb"))
+
+    def text(self) -> TextIO:
+        return io.TextIOWrapper(self.open(), "utf-8-sig", newline="")
+
+    def lines(self, limit: int) -> Iterator[str]:
+        with self.text() as file:
+            for number, line in enumerate(iter(partial(file.readline, limit), ""), 1):
+                if len(line) == limit:
+                    raise InputError(f"{self.name}, row {number}: it is past the limit of {limit:,} characters. Cut it.")
+                yield line
+
 
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
@@ -50,24 +97,83 @@ def file_digest(path: Path) -> str:
 
 
 def sources(tables: Tables) -> list[Source]:
-    """Expand folders and globs. Files with the same content count once."""
+    """Expand folders and globs. A run's folder stands for its facts. Tables with the same content count once."""
     listed = [] if tables is None else tables if isinstance(tables, list | tuple) else [tables]
     found: dict[str, Source] = {}
-    for number, table in enumerate(listed):
+    for number, table in enumerate(listed, 1):
         if isinstance(table, str | os.PathLike):
-            for path in _files(Path(table)):
-                digest = file_digest(path)
-                found.setdefault(digest, Source(str(path), digest, path.absolute()))
+            given = [Source(str(path), file_digest(path), path.absolute()) for path in _files(Path(table))]
         else:
-            found[str(number)] = Source("DataFrame", f"frame-{number}", frame=table)
+            given = [Source(f"DataFrame {number}" if len(listed) > 1 else "DataFrame", _digest(table), frame=table)]
+        for source in given:
+            if (first := found.setdefault(source.digest, source)) is not source:
+                log.warning("%s has the same content as %s, and is read once.", source.name, first.name)
     return list(found.values())
 
 
-def _files(pattern: Path) -> list[Path]:
-    if pattern.is_file():
-        return [pattern]
-    matches = pattern.rglob("*") if pattern.is_dir() else map(Path, glob.glob(str(pattern), recursive=True))  # noqa: PTH207
-    paths = sorted(path for path in matches if path.is_file() and not path.name.startswith("."))
-    if not paths:
-        raise InputError(f"{pattern}: no such file, or nothing in it. Check the path.")
-    return paths
+def as_arrow(frame: "DataFrame", numbered: bool = False) -> Any:
+    """The frame as DuckDB reads it fastest. A column of mixed types becomes text."""
+    import numpy as np
+    import pyarrow as pa
+
+    def array(column: Any) -> Any:
+        try:
+            return pa.array(column, from_pandas=True)
+        except (pa.ArrowException, OverflowError):
+            return pa.array(column.astype("str"), from_pandas=True)
+
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    table = pa.Table.from_arrays([array(column) for _, column in frame.items()], names=list(map(str, frame.columns)))
+    if numbered:
+        table = table.append_column("efire_row", pa.array(np.arange(1, len(frame) + 1)))
+    return pa.Table.from_batches(table.to_batches(_BATCH_ROWS), table.schema)
+
+
+def _digest(frame: Any) -> str:
+    import pandas as pd
+
+    from efire.database import Database
+
+    if not isinstance(frame, pd.DataFrame) or frame.columns.empty:
+        raise InputError(f"{frame!r:.80} is not a table. Give a path, or a pandas DataFrame with columns.")
+    with Database() as db:
+        db.connection.register("frame", as_arrow(frame))
+        content = db.value("SELECT sum(hash(*COLUMNS(*))) FROM frame")
+    return hashlib.sha256(repr((list(frame.columns), len(frame), content)).encode()).hexdigest()
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _files(given: Path) -> list[Path]:
+    if given.is_file():
+        return [given]
+    if _is_run(given):
+        return [given / "facts.parquet"]
+    matches = _walk(given) if given.is_dir() else map(Path, glob.glob(str(given), recursive=True))  # noqa: PTH207
+    paths = sorted(path for path in matches if path.is_file() and not path.name.startswith(_HIDDEN))
+    others = {
+        path
+        for path in paths
+        if _NOT_DATA.fullmatch(path.name) or (given.is_dir() and _suffix(path) not in _DATA_SUFFIXES)
+    }
+    if others:
+        log.warning("Left out of %s, as not data: %.300s.", given, ", ".join(sorted(path.name for path in others)))
+    if len(paths) == len(others):
+        raise InputError(f"{given}: no such file, or no data file in it. Check the path.")
+    return [path for path in paths if path not in others]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """A result that was written into the folder is no input."""
+    for path in folder.iterdir():
+        if not path.is_dir():
+            yield path
+        elif not (path.name.startswith(".") or path.is_symlink() or _is_run(path)):
+            yield from _walk(path)
+
+
+def _is_run(folder: Path) -> bool:
+    return (folder / "summary.json").is_file() and (folder / "facts.parquet").is_file()

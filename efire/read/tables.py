@@ -1,62 +1,204 @@
 """Open any table as a view, with each row's number."""
 
-import csv
 import gzip
+import logging
+import zlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import duckdb
 
 from efire.database import Database, exact_path, identifier, literal
 from efire.errors import InputError
-from efire.read.sources import Source
+from efire.read.columns import TRIPLE, Wanted, plain
+from efire.read.delimited import open_delimited
+from efire.read.grid import MAX_ROW_CHARACTERS, Grid, show_rows
+from efire.read.sheets import open_workbook
+from efire.read.sources import Source, as_arrow
 
 FAULTS_SHOWN = 5
+NUMBERS = ("score", "subject_type_score", "object_type_score", "strength")
+log = logging.getLogger("efire")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The view `cells`, and which of its columns is which field."""
+
+    source: Source
+    grid: Grid
+    places: dict[str, int]
+    types: Sequence[str]
+
+    def text(self, index: int) -> str:
+        """An expression for a column as trimmed text, NULL where it is blank."""
+        return f"number_text(c{index})" if self.types[index] in ("DOUBLE", "FLOAT") else f"trimmed(c{index}::VARCHAR)"
+
+    def field(self, name: str) -> str:
+        if name not in self.places:
+            return "NULL::VARCHAR"
+        text = self.text(self.places[name])
+        if name in NUMBERS:
+            return f"decimal_point({text})"
+        # An entity that has no id goes by its name.
+        shown = self.places.get(f"{name}_name")
+        return text if shown is None else f"coalesce({text}, {self.text(shown)})"
+
+    @property
+    def filled(self) -> str:
+        """A condition that leaves out blank rows, and the header where files were joined end to end."""
+        first, second, *_ = self.places.values()
+        texts = ", ".join(self.text(index) for index in dict.fromkeys([first, *range(len(self.types))]))
+        filled = f"(fault IS NOT NULL OR coalesce({texts}) IS NOT NULL)"
+        if not self.grid.header_row:
+            return filled if self.grid.for_spreadsheets else "true"
+        differs = " OR ".join(f"c{i} IS DISTINCT FROM {literal(self.grid.header[i])}" for i in (first, second))
+        return f"{filled} AND ({differs})"
+
+    @property
+    def others(self) -> dict[int, str]:
+        """The named columns that are no field."""
+        names = enumerate(self.grid.header)
+        return {index: name.strip() for index, name in names if name.strip() and index not in self.places.values()}
+
+    @property
+    def where(self) -> str:
+        return self.source.name + (f", row {self.grid.header_row}" if self.grid.header_row else "")
 
 
 def open_table(db: Database, source: Source, required: Sequence[str], optional: Sequence[str] = ()) -> list[str]:
     """Make the view `raw`: `row` and the columns asked for, as trimmed text. Return the optional ones that it has."""
-    try:
-        _open(db, source)
-    except (duckdb.InvalidInputException, duckdb.ConversionException, UnicodeError) as error:
-        raise InputError(f"{source.name}: {error}") from None
-    types = db.columns("opened")
-    if missing := [name for name in required if name not in types]:
-        found = ", ".join(name for name in types if name != "row")
-        raise InputError(f"{source.name}, row 1: no column {missing[0]!r} among {found}. Rename a column or add it.")
-    cells = ", ".join(f"{_cell(name, types.get(name))} AS {name}" for name in (*required, *optional))
-    db.execute(f"CREATE OR REPLACE VIEW raw AS SELECT row, {cells} FROM opened")
-    return [name for name in optional if name in types]
+    present = open_fields(db, source, Wanted(required, optional))
+    refuse(db, source, "SELECT row, fault FROM every_row WHERE fault IS NOT NULL AND excused IS NOT TRUE")
+    return present
 
 
-def refuse(db: Database, source: Source, faults: str) -> None:
+def open_fields(db: Database, source: Source, wanted: Wanted) -> list[str]:
+    """Make `raw`, and `every_row`, which also has the rows with a fault."""
+    table = open_cells(db, source, wanted)
+    require(db, table, wanted)
+    unescape = "from_text" if table.grid.for_spreadsheets else ""
+    fields = ", ".join(
+        f"{unescape if name in TRIPLE else ''}({table.field(name)}) AS {identifier(name)}" for name in wanted.fields
+    )
+    db.execute(
+        f"""CREATE OR REPLACE VIEW every_row AS SELECT row, fault, excused, {fields} FROM cells WHERE {table.filled};
+        CREATE OR REPLACE VIEW raw AS SELECT * EXCLUDE (fault, excused) FROM every_row WHERE fault IS NULL"""
+    )
+    return [name for name in wanted.optional if name in table.places]
+
+
+def refuse(db: Database, source: Source, faults: str, advice: str = "") -> None:
     """Stop if the query `faults` yields any (row, message)."""
-    if found := db.rows(f"FROM ({faults}) ORDER BY ALL LIMIT {FAULTS_SHOWN}"):
-        raise InputError("\n".join(f"{source.name}, row {row}: {message}" for row, message in found))
+    if found := db.rows(f"SELECT *, count(*) OVER () FROM ({faults}) ORDER BY 1, 2 LIMIT {FAULTS_SHOWN}"):
+        lines = [f"{source.name}, row {row}: {message}" for row, message, _ in found]
+        more = found[0][2] - len(found)
+        raise InputError("\n".join(filter(None, [*lines, f"And {more:,} more." if more else "", advice])))
 
 
-def _cell(name: str, kind: str | None) -> str:
-    if kind is None:
-        return "NULL::VARCHAR"
-    if (name, kind) in {("score", "DOUBLE"), ("mention_id", "BIGINT")}:
-        return name
-    return f"nullif(trim({identifier(name)}::VARCHAR), '')"
+def open_cells(db: Database, source: Source, wanted: Wanted) -> Table:
+    db.run("cells")
+    try:
+        grid = _open(db, source, wanted)
+    except UnicodeError:
+        raise InputError(f"{source.name} is not text in UTF-8. Save it as UTF-8 (in Excel, as CSV UTF-8).") from None
+    except (duckdb.InvalidInputException, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        reason = str(error).splitlines()[0]
+        if "line size" in str(error).lower():
+            reason = f"a row has over {MAX_ROW_CHARACTERS:,} characters, which is the limit"
+        raise InputError(f"{source.name} cannot be read ({reason}). If it was cut short, write it again.") from None
+    columns = db.columns("cells")
+    types = [columns[f"c{index}"] for index in range(len(grid.header))]
+    places = wanted.locate(grid.header, source.name)
+    if grid.headerless and not places and wanted.required[:3] == TRIPLE and len(types) == 3 and _holds_triples(db):
+        log.info("%s has no header: read as subject, relation, object.", source.name)
+        places = {name: index for index, name in enumerate(TRIPLE)}
+    return Table(source, grid, places, types)
 
 
-def _open(db: Database, source: Source) -> None:
-    path = source.path
-    if path is None:
-        db.connection.register("frame", source.frame)
-        rows = "SELECT row_number() OVER () AS row, * FROM frame"
-    elif path.suffix == ".parquet":
-        rows = f"SELECT file_row_number + 1 AS row, * FROM read_parquet({exact_path(path)}, hive_partitioning = false)"
-    else:
-        delimiter = "\t" if ".tsv" in path.suffixes else ","
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig", newline="") as file:
-            header = next(csv.reader(file, delimiter=delimiter), ["(none)"])
-        columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in header)
-        db.execute(
-            f"""CREATE OR REPLACE TABLE parsed AS FROM read_csv({exact_path(path)}, auto_detect = false, header = true,
-            delim = '{delimiter}', quote = '"', escape = '"', columns = {{{columns}}}, hive_partitioning = false)"""
+def require(db: Database, table: Table, wanted: Wanted) -> None:
+    """Stop, naming the cause, unless the table has the required fields and those that the user named."""
+    header = table.grid.header
+    for name, index in table.places.items():
+        if name in TRIPLE and _is_nested(table.types[index]):
+            raise InputError(f"{table.where}: the column {header[index]!r} holds lists or records. Give it text.")
+    named = [name for name, column in wanted.chosen.items() if column and column.isdecimal() == table.grid.headerless]
+    missing = next((name for name in (*wanted.required, *named) if name not in table.places), None)
+    if missing is None:
+        return
+    if is_graphrag(table):
+        raise InputError(
+            f"{table.where}: these are GraphRAG's relationships, which have a description but no relation type, "
+            "so no constraint can apply. Add a `relation` column that gives each row its type."
         )
-        rows = "SELECT rowid + 2 AS row, * FROM parsed"
-    db.execute(f"CREATE OR REPLACE VIEW opened AS {rows}")
+    if table.grid.headerless:
+        first = db.rows(r"SELECT COLUMNS('^c\d+$')[:40] FROM cells ORDER BY entry LIMIT 1")
+        cells = ", ".join(f"{number}={cell!r}" for number, cell in enumerate(first[0][:20] if first else (), 1))
+        option = (
+            ", or say which column is which: by number, as in --column subject=1,relation=2,object=3,score=4, "
+            "or by name if that row is a header"
+        )
+        raise InputError(
+            f"{table.where}, row 1: no header names the {missing}. The row holds {cells}. "
+            f"Add a header with {', '.join(wanted.required)}{option if wanted.remedy(missing) else ''}."
+        )
+    raise InputError(
+        f"{table.where}: no column {wanted.chosen.get(missing) or missing!r} among "
+        f"{', '.join(filter(None, header)):.500}. Add it or rename one{wanted.remedy(missing)}."
+    )
+
+
+def is_graphrag(table: Table) -> bool:
+    return {"source", "target", "description"} <= set(map(plain, table.grid.header)) and "relation" not in table.places
+
+
+def _is_nested(kind: str) -> bool:
+    return kind.endswith("]") or kind.startswith(("STRUCT", "MAP"))
+
+
+def _holds_triples(db: Database) -> bool:
+    """The first row is like the others, so it is no header, and the middle column varies least, as relations do."""
+    return bool(
+        db.value(
+            """SELECT count(DISTINCT c1) < least(count(DISTINCT c0), count(DISTINCT c2))
+                AND count_if(c0 = top.a OR c1 = top.b OR c2 = top.c) > 1
+            FROM cells, (SELECT c0 AS a, c1 AS b, c2 AS c FROM cells ORDER BY entry LIMIT 1) top"""
+        )
+    )
+
+
+def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
+    if source.path is None:
+        frame = as_arrow(source.frame, numbered=True)
+        db.connection.register("frame", frame)
+        return _open_typed(db, source, wanted, "DataFrame", "frame", "efire_row")
+    if source.suffix in (".pkl", ".pickle", ".pt", ".npy", ".joblib"):
+        raise InputError(f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet.")
+    if source.suffix in (".parquet", ".pq"):
+        reader = f"read_parquet({exact_path(source.path)}, hive_partitioning = false)"
+        return _open_typed(db, source, wanted, "Parquet", reader, "file_row_number + 1")
+    if source.suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return open_workbook(db, source, wanted)
+    if not is_json(source):
+        return open_delimited(db, source, wanted)
+    from efire.read.records import open_json
+
+    return open_json(db, source, wanted)
+
+
+def is_json(source: Source) -> bool:
+    if source.suffix != ".txt":
+        return source.suffix in (".json", ".jsonl", ".ndjson")
+    with source.open() as file:
+        return file.read(100).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"{", b"[{"))
+
+
+def _open_typed(db: Database, source: Source, wanted: Wanted, kind: str, table: str, row: str) -> Grid:
+    types = {name: each for name, each in db.columns(f"FROM {table}").items() if name != row}
+    if any(map(_is_nested, types.values())):
+        from efire.read.records import open_nested
+
+        if grid := open_nested(db, source, wanted, f"SELECT {row}, t FROM {table} t"):
+            return grid
+    show_rows(db, table, row, map(identifier, types))
+    return Grid(kind, list(types))

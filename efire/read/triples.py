@@ -1,26 +1,59 @@
-"""Read plain triples: gold facts, a result to check, and labels."""
+"""Read plain triples: a knowledge base, gold facts, a result to check, and labels."""
 
 from collections.abc import Sequence
 
-from efire.database import Database
+from efire.database import Database, literal
+from efire.read.columns import TRIPLE, Wanted
 from efire.read.naming import keyed
 from efire.read.sources import Source
-from efire.read.tables import open_table, refuse
-from efire.steps import Output, Work
-
-TRIPLE = ("subject", "relation", "object")
+from efire.read.tables import open_fields, refuse
+from efire.steps import Info, Output, Work
 
 
-def open_triples(db: Database, source: Source, required: Sequence[str] = (), optional: Sequence[str] = ()) -> list[str]:
-    """Make the view `triples_read`: `row`, a triple that is not NA, and the further columns asked for."""
-    present = open_table(db, source, (*TRIPLE, *required), optional)
+def open_triples(
+    db: Database,
+    source: Source,
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    skip_bad_rows: bool | None = None,
+) -> list[str]:
+    """Make the view `triples_read`: `row`, a triple that is not NA, and the further columns asked for.
+
+    A caller that has the setting `skip_bad_rows` passes it, and then calls `save_skipped`.
+    """
+    present = open_fields(db, source, Wanted((*TRIPLE, *required), optional))
     db.run("triples_read")
-    refuse(db, source, "FROM triple_faults")
+    refuse_bad_rows(db, source, skip_bad_rows)
     return present
 
 
-def read_gold(work: Work, source: Source, naming: Output) -> None:
-    open_triples(work.db, source)
-    rows = keyed(work.db, "triples_read")
+def refuse_bad_rows(db: Database, source: Source, skip: bool | None) -> None:
+    """Stop at the table `bad_rows`, unless the user allows them and they are the lesser part of `every_row`."""
+    faults = "SELECT DISTINCT row, reason FROM bad_rows WHERE NOT excused"
+    if not (bad := db.value("SELECT count(*) FROM bad_rows WHERE NOT excused")):
+        return
+    advice = [] if skip is None else ["--skip-bad-rows goes on without such rows, and lists them in skipped.csv."]
+    if skip:
+        if 2 * bad <= db.value("SELECT count(*) FROM every_row"):
+            return
+        advice = ["Most rows are bad, which is too many for --skip-bad-rows."]
+    if source.path is None and db.rows("FROM bad_rows WHERE relation IS NULL LIMIT 1"):
+        advice.insert(0, "pandas reads NA as a missing value, unless it is given keep_default_na=False.")
+    refuse(db, source, faults, "\n".join(advice))
+
+
+def save_skipped(work: Work, source: Source) -> list[str]:
+    """Write the rows that `open_triples` left out, as `skipped`. Return a note on them."""
+    if not (count := work.db.value("SELECT count(*) FROM bad_rows")):
+        return []
+    rows = f"SELECT {literal(source.name)} AS file, * EXCLUDE (excused) FROM bad_rows ORDER BY ALL"
+    work.db.write(f"({rows})", work.folder / "skipped.parquet")
+    return [f"Skipped {count:,} of the rows of {source.name}: the run's table `skipped` says why."]
+
+
+def read_gold(work: Work, source: Source, naming: Output, *, skip_bad_rows: bool = False) -> Info:
+    open_triples(work.db, source, skip_bad_rows=skip_bad_rows)
+    rows = f"{keyed(work.db, 'triples_read')} WHERE relation <> 'NA'"
     work.db.execute(f"CREATE VIEW gold AS SELECT DISTINCT subject, relation, object FROM {rows} ORDER BY ALL")
     work.save("gold")
+    return {"notes": save_skipped(work, source)}

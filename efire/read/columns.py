@@ -1,0 +1,117 @@
+"""Which column holds which field, and which row is the header."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from efire.errors import InputError
+
+TRIPLE = ("subject", "relation", "object")
+# The optional fields that ingest keeps as they are.
+DETAILS = (
+    *("source", "document", "sentence", "valid_from", "valid_to"),
+    *("subject_type", "object_type", "subject_type_score", "object_type_score"),
+)
+MENTION_FIELDS = (*TRIPLE, "score", "mention_id", "subject_name", "object_name", *DETAILS)
+HEADER_SEARCH_ROWS = 50
+
+_ENDS = {
+    "subject": "subject head subj sub h s e1 entity1 entity_1 arg1 head_entity subject_entity source_entity",
+    "object": "object tail obj t o e2 entity2 entity_2 arg2 tail_entity object_entity target_entity",
+}
+# A field's own name comes first, then the names before a bar, then those after it, which often mean something else.
+_SYNONYMS = {
+    "relation": "predicate pred rel relationship relation_type relation_name property prediction r | label type p",
+    "score": "confidence conf probability prob logit logprob",
+    "mention_id": "mention",
+    "source": "extractor model system",
+    "document": "doc doc_id docid document_id | id title",
+    "sentence": "sent | text input",
+    "alias": "variant synonym | from",
+    "name": "canonical canonical_name | to entity relation id",
+}
+for _end, _names in _ENDS.items():
+    _SYNONYMS[_end] = _names
+    _SYNONYMS[f"{_end}_name"] = " ".join(f"{n}_{part}" for n in _names.split() for part in ("name", "text"))
+    for _part in ("id", "type", "type_score"):
+        _SYNONYMS[f"{_end}_{_part}"] = " ".join(f"{name}_{_part}" for name in _names.split())
+
+
+def plain(name: str) -> str:
+    """`Head Name`, `head-name` and `headName` are all head_name."""
+    return re.sub(r"[\s.-]+|(?<=[a-z])(?=[A-Z])", "_", name.strip().removeprefix("#").strip()).lower()
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The fields that a table is read for, with the user's FIELD=COLUMN pairs."""
+
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+    column: Sequence[str] = ()
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return (*self.required, *self.optional)
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        pairs = (pair.partition("=") for pair in self.column)
+        return {field: plain(column) for field, _, column in pairs if field in self.fields}
+
+    def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
+        """How many fields the likeliest header names, and its index. A row that names fewer than two is none."""
+        best = (0, 0)
+        for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
+            if len(row) > 1:
+                best = max(best, (sum(map(bool, self._candidates(row).values())), -index))
+        return (best[0], -best[1]) if best[0] > 1 else None
+
+    def locate(self, header: Sequence[str], where: str) -> dict[str, int]:
+        """The index of each field's column."""
+        found = self._candidates(header)
+        for field, indexes in found.items():
+            if len(indexes) > 1 and field in (*self.required, "score"):
+                names = " and ".join(repr(header[index]) for index in indexes)
+                raise InputError(
+                    f"{where}: the columns {names} could each be the {field}. Rename one{self.remedy(field)}."
+                )
+        return {field: indexes[0] for field, indexes in found.items() if indexes}
+
+    def remedy(self, field: str) -> str:
+        return f", or name the right one with --column {field}=COLUMN" if "mention_id" in self.optional else ""
+
+    def _candidates(self, header: Sequence[str]) -> dict[str, list[int]]:
+        names = [plain(name) for name in header]
+        free = dict(enumerate(names))
+
+        def claim(*tiers: Sequence[str]) -> list[int]:
+            indexes = next(filter(None, ([i for i, name in free.items() if name in tier] for tier in tiers)), [])
+            for index in indexes:
+                del free[index]
+            return indexes
+
+        # A number stands for a column only in a file with no header, whose columns are named by their numbers.
+        numbered = names[:1] == ["1"]
+        found = {
+            field: claim([column] if column else [])
+            for field, column in self.chosen.items()
+            if numbered or column in names or not column.isdecimal()
+        }
+        for end, node in zip(_ENDS, ("source", "target"), strict=True):
+            if end in self.fields and end not in found:
+                found[end], shown = claim(*_tiers(f"{end}_id")), f"{end}_name"
+                edge = [node] if "target" in names else []
+                if not found[end]:
+                    found[end] = claim(*_tiers(end), *_tiers(shown), edge)
+                elif shown in self.fields and shown not in found:
+                    found[shown] = claim(*_tiers(shown), *_tiers(end))
+        for field in self.fields:
+            if field not in found:
+                # Beside a triple, `id` and `title` are seldom a document's.
+                found[field] = claim(*_tiers(field)[: 2 if field == "document" and "subject" in found else None])
+        return found
+
+
+def _tiers(field: str) -> list[list[str]]:
+    return [[field], *(names.split() for names in _SYNONYMS.get(field, "").split("|"))]

@@ -1,0 +1,47 @@
+"""The texts that mentions point into: sentences by document, and the entities that DocRED's indices mean."""
+
+from collections.abc import Iterator
+
+from pydantic_core import to_json
+
+from efire.errors import InputError
+from efire.read.grid import Entry, load_entries
+from efire.read.records import explain_fault, records
+from efire.read.sources import Source
+from efire.read.tables import is_json, open_table, refuse
+from efire.read.tools import DocRED, Record
+from efire.steps import Work
+
+
+def read_documents(work: Work, given: list[Source]) -> None:
+    """Write `documents` and, for DocRED, `document_entities`. Any triples in the files are not read."""
+    db = work.db
+    db.execute("CREATE TABLE texts (document VARCHAR, sentence VARCHAR, entities VARCHAR)")
+    for source in given:
+        if is_json(source):
+            load_entries(db, _entries(source), 3)
+            refuse(db, source, "SELECT row, fault FROM cells WHERE fault IS NOT NULL")
+            db.execute("INSERT INTO texts SELECT trim(c0), trim(c1), c2 FROM cells")
+        else:
+            open_table(db, source, ("document", "sentence"))
+            db.execute("INSERT INTO texts SELECT document, sentence, NULL FROM raw")
+    if twice := db.values("SELECT document FROM (SELECT DISTINCT * FROM texts) GROUP BY ALL HAVING count(*) > 1"):
+        raise InputError(f"--documents gives two different texts for {min(map(str, twice))!r}. Keep one of the two.")
+    for table, column in (("documents", "sentence"), ("document_entities", "entities")):
+        db.execute(f"CREATE VIEW {table} AS SELECT DISTINCT document, {column} FROM texts WHERE {column} IS NOT NULL")
+        if db.rows(f"FROM {table} LIMIT 1"):
+            db.write(f"(FROM {table} ORDER BY ALL)", work.folder / f"{table}.parquet")
+
+
+def _entries(source: Source) -> Iterator[Entry]:
+    for number, value in records(source):
+        try:
+            if isinstance(value, ValueError):
+                raise value
+            text = (DocRED if isinstance(value, dict) and DocRED.matches(value) else Record).model_validate(value)
+            entities = to_json(text.entities()).decode() if isinstance(text, DocRED) else None
+            if not (text.document and (text.sentence or entities)):
+                raise ValueError("it lacks an `id` or `title`, or else a `text`, `sent` or `vertexSet`. Add it.")
+            yield number, None, False, text.document, text.sentence, entities
+        except ValueError as error:
+            yield number, explain_fault("documents", error), False, None, None, None

@@ -1,0 +1,36 @@
+"""Excel and OpenDocument workbooks."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from efire.database import Database
+from efire.errors import InputError
+from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
+from efire.read.grid import Grid, fit, load_entries, table_grid
+from efire.read.sources import Source
+
+
+def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
+    """Read the one sheet that has the table."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with source.open() as file, CalamineWorkbook.from_filelike(file) as book:
+            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except CalamineError as error:
+        raise InputError(f"{source.name} is not a workbook that can be read ({error}). Save it again.") from None
+    tops = {name: [_texts(row) for row in islice(rows, HEADER_SEARCH_ROWS)] for name, rows in sheets.items()}
+    headers = {name: found for name, rows in tops.items() if (found := wanted.find_header(rows))}
+    enough = min(len(wanted.required), max((fields for fields, _ in headers.values()), default=0))
+    names = [name for name, (fields, _) in headers.items() if fields >= enough] or list(sheets)[:1]
+    if len(names) > 1:
+        raise InputError(f"{source.name}: the sheets {', '.join(names)} each hold a table. Save one sheet to a file.")
+    name = names[0]
+    grid = table_grid(source.name, "workbook", tops[name], headers[name][1] if headers else None)
+    load_entries(db, fit(map(_texts, sheets[name]), grid), len(grid.header))
+    return grid
+
+
+def _texts(row: Iterable[object]) -> list[str]:
+    """A workbook stores every number as a float, and shows 1990.0 as 1990."""
+    return [cell if type(cell) is str else str(cell).removesuffix(".0") for cell in row]

@@ -1,0 +1,42 @@
+-- Macros that clean a cell, and fold a name as --normalize does.
+
+-- Most cells begin and end with a printable ASCII character, and testing that is five times as fast as trimming.
+CREATE OR REPLACE MACRO trimmed(cell) AS CASE
+    WHEN ascii(cell) BETWEEN 33 AND 126 AND ascii(cell[-1]) BETWEEN 33 AND 126 THEN cell
+    ELSE nullif(trim(cell, ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(8239) || chr(12288) || chr(65279)), '')
+END;
+
+-- A column of years with a gap in it is stored as floats, and 1990.0 is still 1990.
+CREATE OR REPLACE MACRO number_text(number) AS regexp_replace(number::VARCHAR, '\.0$', '');
+
+CREATE OR REPLACE MACRO decimal_point(cell) AS CASE
+    WHEN contains(cell, ',') AND regexp_full_match(cell, '[+-]?\d*,\d+([eE][+-]?\d+)?\s*%?') THEN replace(cell, ',', '.')
+    ELSE cell
+END;
+
+CREATE OR REPLACE MACRO relation_or_na(name) AS CASE
+    WHEN strlen(name) <= 11 AND lower(name) IN ('na', 'n/a', 'no_relation', 'no relation', 'none', 'other', 'nil') THEN 'NA'
+    ELSE name
+END;
+
+-- Quotes around a whole name go too: RDF literals keep theirs in many a gold set. A name of underscores alone stays.
+CREATE OR REPLACE MACRO spaced(name) AS CASE
+    WHEN strlen(name) = length(name) AND NOT regexp_matches(name, '^[ "]| $|  |[\t\n\r]') THEN name
+    ELSE trim(regexp_replace(regexp_replace(nfc_normalize(name), '^"(.+)"$', '\1'), '[\s\p{Z}]+', ' ', 'g'))
+END;
+CREATE OR REPLACE MACRO folded(name) AS coalesce(nullif(spaced(replace(lower(name), '_', ' ')), ''), name);
+
+CREATE OR REPLACE MACRO empty_part(subject, relation, object) AS
+    CASE WHEN subject IS NULL OR relation IS NULL OR object IS NULL THEN format(
+        'the {} of ({}, {}, {}) is empty. Fill it in or delete the row.',
+        CASE WHEN subject IS NULL THEN 'subject' WHEN relation IS NULL THEN 'relation' ELSE 'object' END,
+        coalesce(subject[:60], ''), coalesce(relation[:60], ''), coalesce(object[:60], '')
+    ) END;
+
+CREATE OR REPLACE MACRO as_number(cell) AS
+    coalesce(try_cast(cell AS DOUBLE), try_cast(regexp_extract(cell::VARCHAR, '^(.*)%$', 1) AS DOUBLE) / 100);
+
+-- Whether a column is mostly numbers, and not counts or positions.
+CREATE OR REPLACE MACRO holds_scores(cell, percent) AS
+    count(as_number(decimal_point(cell))) * 2 >= count(nullif(cell, ''))
+    AND (percent OR bool_or(try_cast(cell AS DOUBLE) % 1 IS DISTINCT FROM 0 AND cell <> '') OR max(try_cast(cell AS DOUBLE)) <= 1) IS NOT FALSE;
