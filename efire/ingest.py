@@ -53,7 +53,7 @@ def ingest(
     db, file = work.db, int(source.digest[:15], 16)
     opened = open_mentions(db, source, column, system, percent=scores == "percent")
     db.execute(
-        f"""CREATE VIEW spelt_rows AS SELECT *, relation AS spelt FROM every_row;
+        """CREATE VIEW spelt_rows AS SELECT *, relation AS spelt FROM every_row;
         CREATE VIEW named_rows AS SELECT * REPLACE (relation_or_na(relation) AS relation) FROM spelt_rows"""
     )
     db.execute(f"CREATE VIEW keyed_rows AS FROM {keyed(db, 'named_rows')}")

@@ -24,7 +24,11 @@ CREATE OR REPLACE MACRO spaced(name) AS CASE
     WHEN strlen(name) = length(name) AND NOT regexp_matches(name, '^[ "]| $|  |[\t\n\r]') THEN name
     ELSE trim(regexp_replace(regexp_replace(nfc_normalize(name), '^"(.+)"$', '\1'), '[\s\p{Z}]+', ' ', 'g'))
 END;
-CREATE OR REPLACE MACRO folded(name) AS coalesce(nullif(spaced(replace(lower(name), '_', ' ')), ''), name);
+-- In Freebase's ids an underscore is a digit: m.015gr and m.015gr_ are two entities.
+CREATE OR REPLACE MACRO folded(name) AS CASE
+    WHEN regexp_full_match(name, '/?[mg][./][01][0-9a-z_]+') THEN name
+    ELSE coalesce(nullif(spaced(replace(lower(name), '_', ' ')), ''), name)
+END;
 
 CREATE OR REPLACE MACRO empty_part(subject, relation, object) AS
     CASE WHEN subject IS NULL OR relation IS NULL OR object IS NULL THEN format(

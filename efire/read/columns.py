@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from efire.errors import InputError
 
@@ -62,9 +62,10 @@ class Wanted:
     def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
         """How many fields the likeliest header names, and its index. A row that names fewer than two is none."""
         best = (0, 0)
+        by_name = replace(self, column=[pair for pair in self.column if not pair.partition("=")[2].isdecimal()])
         for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
             if len(row) > 1:
-                best = max(best, (sum(map(bool, self._candidates(row).values())), -index))
+                best = max(best, (sum(map(bool, by_name._candidates(row).values())), -index))
         return (best[0], -best[1]) if best[0] > 1 else None
 
     def locate(self, header: Sequence[str], where: str) -> dict[str, int]:
@@ -92,11 +93,10 @@ class Wanted:
             return indexes
 
         # A number stands for a column only in a file with no header, whose columns are named by their numbers.
-        numbered = names[:1] == ["1"]
         found = {
             field: claim([column] if column else [])
             for field, column in self.chosen.items()
-            if numbered or column in names or not column.isdecimal()
+            if column in names or not column.isdecimal()
         }
         for end, node in zip(_ENDS, ("source", "target"), strict=True):
             if end in self.fields and end not in found:

@@ -48,7 +48,9 @@ def table_grid(where: str, kind: str, rows: Sequence[Sequence[str]], header_inde
     if not header:
         raise InputError(f"{where} is empty. Save it again, or leave it out.")
     if len(header) > MAX_COLUMNS:
-        raise InputError(f"{where} has {len(header):,} columns, and the limit is {MAX_COLUMNS:,}. Make it a long table.")
+        raise InputError(
+            f"{where} has {len(header):,} columns, and the limit is {MAX_COLUMNS:,}. Make it a long table."
+        )
     header_row = None if header_index is None else header_index + 1
     return Grid(kind, header, header_row, headerless=header_index is None, for_spreadsheets=True)
 

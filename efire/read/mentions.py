@@ -64,7 +64,9 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         kept = "trimmed(cell) IS NOT NULL"
     selected = ", ".join(f"{expression} AS {name}" for name, expression in fields.items())
     db.execute(f"CREATE VIEW every_row AS SELECT entry, row, fault, excused, {selected} FROM {rows} WHERE {kept}")
-    columns = [name for name in ("score", "mention_id", *DETAILS, "subject_name", "object_name", "extra") if name in present]
+    columns = [
+        name for name in ("score", "mention_id", *DETAILS, "subject_name", "object_name", "extra") if name in present
+    ]
     return Mentions(table, columns, spread)
 
 

@@ -82,7 +82,9 @@ def note_few_in_kb(db: Database) -> list[str]:
     ours, shared, if_folded, ours_like, theirs_like = db.rows("FROM kb_overlap")[0]
     if not theirs_like or (shared >= FEW_IN_KB * ours and if_folded <= 2 * shared):
         return []
-    remedy = f"with --normalize, {if_folded:,} do" if if_folded > shared else "if they should meet, use --entity-aliases"
+    remedy = (
+        f"with --normalize, {if_folded:,} do" if if_folded > shared else "if they should meet, use --entity-aliases"
+    )
     return [
         f"Only {shared:,} of the mentions' {ours:,} entities occur in the KB; {remedy}. The mentions have "
         f"{', '.join(map(repr, ours_like)):.200}, and the KB has {', '.join(map(repr, theirs_like)):.200}."

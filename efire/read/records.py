@@ -89,7 +89,9 @@ def _parse_line(line: str) -> Any:
         if len(line) < _PEEK_CHARACTERS and "'" in line:
             with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
                 return ast.literal_eval(line.strip())
-        return ValueError(f"it is not valid JSON ({str(error).replace('line 1 ', '')}): {line.strip():.80}. Correct it.")
+        return ValueError(
+            f"it is not valid JSON ({str(error).replace('line 1 ', '')}): {line.strip():.80}. Correct it."
+        )
 
 
 def _as_record(value: Any) -> Any:
@@ -150,7 +152,9 @@ def _start(source: Source) -> Any:
 
 
 def _is_flat(record: Any) -> bool:
-    return isinstance(record, dict) and not _tool(record) and not any(isinstance(v, dict | list) for v in record.values())
+    return (
+        isinstance(record, dict) and not _tool(record) and not any(isinstance(v, dict | list) for v in record.values())
+    )
 
 
 def _open_flat(db: Database, source: Source) -> Grid:
@@ -162,9 +166,8 @@ def _open_flat(db: Database, source: Source) -> Grid:
     header = _header(source, listed)
     columns = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in header)
     names = ", ".join(f"c{index}" for index in range(len(header)))
-    db.execute(
-        f"CREATE OR REPLACE TABLE parsed AS FROM read_json({file_of}, records = true, columns = {{{columns}}}) t({names})"
-    )
+    reader = f"read_json({file_of}, records = true, columns = {{{columns}}})"
+    db.execute(f"CREATE OR REPLACE TABLE parsed AS FROM {reader} t({names})")
     show_rows(db, "parsed", "rowid + 1", names.split(", "))
     return Grid("JSON", header)
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, TypeAlias, cast
 from pydantic import BaseModel, ConfigDict, Field
 
 from efire.errors import InputError
+from efire.own_files import is_own
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -24,10 +25,23 @@ Table: TypeAlias = "str | os.PathLike[str] | DataFrame"
 Tables: TypeAlias = "Table | list[Table] | tuple[Table, ...] | None"
 
 _DATA_SUFFIXES = {
-    *(".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq", ".json", ".jsonl", ".ndjson"),
+    *(
+        ".csv",
+        ".tsv",
+        ".tab",
+        ".txt",
+        ".xlsx",
+        ".xlsm",
+        ".xls",
+        ".ods",
+        ".parquet",
+        ".pq",
+        ".json",
+        ".jsonl",
+        ".ndjson",
+    ),
     *(".nt", ".nq", ".ttl", ".n3", ".trig", ".owl", ".rdf", ".yaml", ".yml"),
 }
-_HIDDEN = (".", "~$")
 _NOT_DATA = re.compile(r"(readme|licen[cs]e)(\.\w+)?|_success|.*(~|\.(tmp|temp|part|partial|crdownload|bak|md))", re.I)
 _BATCH_ROWS = 122_880
 log = logging.getLogger("efire")
@@ -87,7 +101,9 @@ class Source:
         with self.text() as file:
             for number, line in enumerate(iter(partial(file.readline, limit), ""), 1):
                 if len(line) == limit:
-                    raise InputError(f"{self.name}, row {number}: it is past the limit of {limit:,} characters. Cut it.")
+                    raise InputError(
+                        f"{self.name}, row {number}: it is past the limit of {limit:,} characters. Cut it."
+                    )
                 yield line
 
 
@@ -152,8 +168,8 @@ def _files(given: Path) -> list[Path]:
         return [given]
     if _is_run(given):
         return [given / "facts.parquet"]
-    matches = _walk(given) if given.is_dir() else map(Path, glob.glob(str(given), recursive=True))  # noqa: PTH207
-    paths = sorted(path for path in matches if path.is_file() and not path.name.startswith(_HIDDEN))
+    matches = given.rglob("*") if given.is_dir() else map(Path, glob.glob(str(given), recursive=True))  # noqa: PTH207
+    paths = sorted(path for path in matches if path.is_file() and not _is_hidden(path, given))
     others = {
         path
         for path in paths
@@ -166,13 +182,10 @@ def _files(given: Path) -> list[Path]:
     return [path for path in paths if path not in others]
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    """A result that was written into the folder is no input."""
-    for path in folder.iterdir():
-        if not path.is_dir():
-            yield path
-        elif not (path.name.startswith(".") or path.is_symlink() or _is_run(path)):
-            yield from _walk(path)
+def _is_hidden(path: Path, given: Path) -> bool:
+    """Also what efire wrote there itself: a result in the folder of its input is no input."""
+    below = path.relative_to(given).parts if given.is_dir() else [path.name]
+    return any(part.startswith((".", "~$")) for part in below) or is_own(path, given)
 
 
 def _is_run(folder: Path) -> bool:

@@ -173,7 +173,9 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
         db.connection.register("frame", frame)
         return _open_typed(db, source, wanted, "DataFrame", "frame", "efire_row")
     if source.suffix in (".pkl", ".pickle", ".pt", ".npy", ".joblib"):
-        raise InputError(f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet.")
+        raise InputError(
+            f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet."
+        )
     if source.suffix in (".parquet", ".pq"):
         reader = f"read_parquet({exact_path(source.path)}, hive_partitioning = false)"
         return _open_typed(db, source, wanted, "Parquet", reader, "file_row_number + 1")

@@ -57,7 +57,9 @@ class Record(Part):
     def rows(self) -> Iterator[Row]:
         raise NotImplementedError
 
-    def row(self, subject: str | None, relation: str | None, object: str | None, score: str | None = None, **more: Any) -> Row:
+    def row(
+        self, subject: str | None, relation: str | None, object: str | None, score: str | None = None, **more: Any
+    ) -> Row:
         return Row(subject, relation, object, score, self.source, self.document, self.sentence, **more)
 
 
@@ -278,4 +280,14 @@ def _ends_at(entities: list[Entity], subject: int, object: int) -> dict[str, Any
 
 
 # The first that matches reads the file.
-TOOLS: tuple[type[Record], ...] = (DocREDResult, DocRED, OpenNREBag, GLiREL, OpenNRE, ReLiK, LangChain, CoreNLP, Triples)
+TOOLS: tuple[type[Record], ...] = (
+    DocREDResult,
+    DocRED,
+    OpenNREBag,
+    GLiREL,
+    OpenNRE,
+    ReLiK,
+    LangChain,
+    CoreNLP,
+    Triples,
+)
