@@ -1,0 +1,26 @@
+import argparse
+from pathlib import Path
+
+from efire.cli.options import add_options, read_options
+from efire.terminal import say
+from efire.text.settings import TrainSettings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, help="labelled lines in OpenNRE's format, or the folder that align wrote")
+    parser.add_argument("--out", type=Path, default=Path("model.safetensors"), help="default: %(default)s")
+    parser.add_argument("--word-vectors", type=Path, help="pretrained vectors in GloVe's text format")
+    add_options(parser, TrainSettings)
+
+
+def run(options: argparse.Namespace) -> int:
+    settings = read_options(options, TrainSettings)
+
+    from efire.progress import progress_bar
+    from efire.text.corpus import corpus_file
+    from efire.text.extractor import train
+
+    with progress_bar("train") as report:
+        train(corpus_file(options.corpus, "train"), options.out, settings, options.word_vectors, report)
+    say(f"The model is in {options.out}.")
+    return 0

@@ -1,0 +1,140 @@
+"""Corpora in OpenNRE's format: a line for each sentence and ordered pair of entities in it."""
+
+import ast
+import gzip
+import re
+import zlib
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from efire.errors import InputError
+
+NA = "NA"
+# Chinese and Japanese leave no spaces, so each of their characters is a token. An accent stays with its letter.
+TOKEN = re.compile(r"(?:[^\W_\u2e80-\u9fff]+[\u0300-\u036f]*)+|\S")
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Record = TypeVar("Record", bound=BaseModel)
+
+
+class Argument(NamedTuple):
+    entity: str
+    start: int
+    end: int
+    type: str | None = None
+
+
+class Mention(NamedTuple):
+    """Two entities in a sentence. Their spans count its lower-cased tokens; an unlabelled line has no `relation`."""
+
+    sentence: str
+    tokens: list[str]
+    head: Argument
+    tail: Argument
+    relation: str | None = None
+    document: str | None = None
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.head.entity, self.tail.entity
+
+
+class Span(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    pos: tuple[int, int]
+    id: Name | None = None
+    name: Name | None = None
+    type: str | None = None
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    h: Span
+    t: Span
+    token: list[str] | None = None
+    text: str = ""
+    relation: Name | None = None
+    document: str | None = None
+
+
+def corpus_file(path: Path, *splits: str) -> Path:
+    """The file itself, or the first of these splits that a folder has."""
+    if not path.is_dir():
+        return path
+    for split in splits:
+        if found := sorted(path.glob(f"{split}.jsonl*")):
+            return found[0]
+    raise InputError(f"{path} has no {splits[0]}.jsonl. Give a corpus file, or the folder that `efire align` wrote.")
+
+
+def read_corpus(path: Path, *, labelled: bool = False) -> Iterator[Mention]:
+    for number, text in read_lines(path):
+        try:
+            line = parse(Line, text)
+            if labelled and line.relation is None:
+                raise ValueError("there is no `relation` to learn from; `efire align` labels text")
+            yield _mention(line)
+        except ValueError as error:
+            raise InputError(
+                f"{path}, line {number}: {error}. A line of a corpus is a JSON object with `text` or `token`, "
+                "and with `h` and `t`, each holding `id` and `pos`."
+            ) from None
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            yield from ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file ({error}). Copy or compress it again.") from None
+
+
+def parse(record: type[Record], line: str) -> Record:
+    """One line of JSON, or of the Python literals that OpenNRE's own files hold. A fault is a ValueError."""
+    try:
+        if line.startswith("{'"):
+            return record.model_validate(ast.literal_eval(line))
+        return record.model_validate_json(line)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise ValueError(f"{place}{': ' * bool(place)}{fault['msg']}, in {fault['input']!r:.60}") from None
+    except (SyntaxError, TypeError, RecursionError, MemoryError):
+        raise ValueError(f"{line!r:.60} is neither JSON nor a Python literal") from None
+
+
+@lru_cache(maxsize=16)  # The pairs of one sentence follow each other.
+def tokenize(text: str) -> tuple[list[str], list[int], list[int]]:
+    """The lower-cased tokens, and the characters at which they start and end."""
+    found = list(TOKEN.finditer(text))
+    return [token[0].lower() for token in found], [token.start() for token in found], [token.end() for token in found]
+
+
+def _mention(line: Line) -> Mention:
+    sentence = " ".join(line.token) if line.token else line.text
+    tokens = list(map(str.lower, line.token)) if line.token else tokenize(sentence)[0]
+    return Mention(sentence, tokens, _argument(line.h, line), _argument(line.t, line), line.relation, line.document)
+
+
+def _argument(span: Span, line: Line) -> Argument:
+    start, end = span.pos
+    length = len(line.token or line.text)
+    words = " ".join(line.token[start:end]) if line.token else line.text[start:end]
+    if not (0 <= start < end <= length and words.strip()):
+        raise ValueError(
+            f"pos {[start, end]} covers no word of the {length} {'tokens' if line.token else 'characters'}"
+        )
+    if not line.token:
+        _, starts, ends = tokenize(line.text)
+        start, end = bisect_right(ends, start), bisect_left(starts, end)
+    return Argument(span.id or span.name or words.strip(), start, end, span.type)

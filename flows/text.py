@@ -1,0 +1,16 @@
+"""From text and a knowledge base to facts."""
+
+from prefect import flow
+
+from efire.flows.resolve import resolve
+from efire.tasks.runner import flow_runner
+from efire.text.pipeline import text_to_mentions
+from efire.text.settings import TextJob
+
+
+@flow(name="efire-from-text", persist_result=False)
+def from_text(job: TextJob) -> None:
+    """Label text from a knowledge base, train an extractor on it, extract mentions and resolve them into facts."""
+    with flow_runner(job, job) as run:
+        resolving = text_to_mentions(run, job)
+    resolve(resolving)
