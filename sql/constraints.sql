@@ -1,14 +1,22 @@
--- Every rule of the run, less those that an `allow` row lifts. The `allow` rows stay, so that the file can be given back.
-CREATE VIEW IF NOT EXISTS rules AS
-SELECT '' AS kind, '' AS relation, '' AS other, '' AS action, '' AS origin, 0::BIGINT AS support, 0::DOUBLE AS strength
-WHERE false;
+-- Every rule of the run, once. An `allow` row lifts the rule and stays in its place, so that the file can be given back.
+CREATE VIEW rules AS
+SELECT *,
+    CASE WHEN kind IN ('S-S', 'O-O') THEN hash(kind, least(relation, other), greatest(relation, other))
+    ELSE hash(kind, relation, other) END AS digest
+FROM (FROM respelt UNION ALL BY NAME FROM derived UNION ALL BY NAME FROM learnt)
+-- Aliases may have made one relation of two.
+WHERE NOT (kind IN ('S-S', 'O-O') AND relation = other) AND (getvariable('typed') OR NOT ends_with(kind, 'type'));
 
-CREATE TABLE allowed AS
-SELECT kind, relation, other FROM rules WHERE action = 'allow'
-UNION SELECT kind, other, relation FROM rules WHERE action = 'allow' AND kind IN ('S-S', 'O-O');
+-- There can be millions of rules, and few come twice: only those are compared in full.
+CREATE TABLE repeated AS SELECT digest FROM rules GROUP BY digest HAVING count(*) > 1;
+
+CREATE TABLE prevailing AS
+FROM rules SEMI JOIN repeated USING (digest)
+QUALIFY row_number() OVER (
+    PARTITION BY digest, kind, least(relation, other), greatest(relation, other)
+    ORDER BY action, origin, strength DESC NULLS FIRST, support DESC, file, row
+) = 1
+ORDER BY kind, relation, other;
 
 CREATE VIEW constraints AS
-FROM rules r
-WHERE action = 'allow' OR NOT EXISTS (
-    FROM allowed a WHERE (a.kind, a.relation) = (r.kind, r.relation) AND a.other IS NOT DISTINCT FROM r.other
-);
+SELECT * EXCLUDE (digest) FROM (FROM rules ANTI JOIN repeated USING (digest) UNION ALL FROM prevailing);

@@ -41,9 +41,9 @@ SELECT near.slot, far.other, max(near.entities * far.entities / size) AS expecte
 FROM closest near JOIN shared far ON far.slot = near.other JOIN slots ON slots.slot = near.other
 GROUP BY ALL;
 
-CREATE VIEW learnt AS
+CREATE VIEW found AS
 WITH judged AS (
-    FROM slots WHERE size >= 10 AND (getvariable('wanted') IS NULL OR relation IN (SELECT unnest(getvariable('wanted')::VARCHAR[])))
+    FROM slots WHERE size >= 10 AND (relation IN (FROM in_use) OR NOT EXISTS (FROM in_use))
 ), pairs AS (
     SELECT a.side || '-' || b.side AS kind, a.relation, b.relation AS other,
         least(a.size, b.size) AS support, coalesce(entities, 0) AS seen,
@@ -65,7 +65,7 @@ SELECT side || '-unique', relation, NULL, facts, at_least(single, facts) AS stre
 FROM judged
 WHERE strength > 0.8 AND surprise(facts - size, facts - pool * (1 - (1 - 1 / pool) ** facts)) > ln(20);
 
-CREATE VIEW rules AS
+CREATE VIEW learnt AS
 SELECT kind, relation, other, 'forbid' AS action, 'learnt' AS origin, support, round(strength, 4) AS strength
-FROM learnt
+FROM found
 ORDER BY kind, relation, other;

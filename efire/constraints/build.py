@@ -1,67 +1,55 @@
 """Bring the constraints of a run into force: what the KB teaches, plus the user's own, less what the user allows."""
 
-from efire.constraints.slots import Slots
-from efire.database import Database
-from efire.errors import InputError
+from efire.constraints.enforce import enforce_constraints
+from efire.constraints.files import read_constraints, read_kb
+from efire.constraints.formats import RDF_SYNTAXES, format_of
+from efire.constraints.openke import grouped
+from efire.constraints.spelling import require_shared_relation, respell
+from efire.read.naming import has_table
 from efire.read.sources import Source
-from efire.read.tables import open_table, refuse
-from efire.read.triples import open_triples
-from efire.steps import Info, Output, Runner, Work
+from efire.steps import Output, Runner, Work
 
 
 def build_constraints(
     run: Runner, given: dict[str, list[Source]], naming: Output, names: Output
 ) -> tuple[Output, list[Output]]:
     """The constraints in force, and the steps whose `kb` table spells the KB's facts as the mentions do."""
-    kb = run.each(read_kb, [(source,) for source in given["kb"]])
-    learnt = [run(learn_constraints, kb)] if kb else []
     declared = run.each(read_constraints, [(source,) for source in given["constraints"]])
-    return run(enforce_constraints, names, kb, learnt, declared), kb
+    kb: list[Output] = []
+    learnt: list[Output] = []
+    if given["kb"]:
+        in_use = run(list_relations, names)
+        # Only the reading of RDF depends on the mentions, and then only on their relations.
+        calls = [
+            (files, [naming, in_use] if format_of(files[0]) in RDF_SYNTAXES else []) for files in grouped(given["kb"])
+        ]
+        read = run.each(read_kb, calls)
+        declared += [each for each in read if each.info["schema"]]
+        if with_facts := [each for each in read if each.info["facts"] or not each.info["schema"]]:
+            kb = [run(spell_kb, naming, names, with_facts)]
+            learnt = [run(learn_constraints, kb, in_use)]
+    return run(enforce_constraints, naming, names, declared, kb, learnt), kb
 
 
-def read_kb(work: Work, source: Source) -> None:
-    open_triples(work.db, source)
-    work.db.execute("CREATE VIEW kb AS SELECT DISTINCT subject, relation, object FROM triples_read ORDER BY ALL")
-    work.save("kb")
+def list_relations(work: Work, names: Output) -> None:
+    """Write `in_use`, which stays the same while new mentions bring no new relation. If empty, it stands for all."""
+    work.db.execute("CREATE VIEW in_use AS SELECT key FROM relations ORDER BY key")
+    work.save("in_use")
 
 
-def learn_constraints(work: Work, kb: list[Output]) -> None:
-    work.db.run("learn")
-    work.save("rules")
-
-
-def read_constraints(work: Work, source: Source) -> None:
-    open_table(work.db, source, ("kind", "relation"), ("other", "action", "origin", "support", "strength"))
-    work.db.run("rules_read")
-    refuse(work.db, source, "FROM rule_faults")
-    work.save("rules")
-
-
-def enforce_constraints(
-    work: Work, names: Output, kb: list[Output], learnt: list[Output], declared: list[Output]
-) -> Info:
-    """Write `constraints`, constraints.tsv and the slot matrix."""
+def spell_kb(work: Work, naming: Output, names: Output, read: list[Output]) -> None:
     db = work.db
-    if kb:
-        _require_shared_relation(db, "kb", "The KB")
-    elif declared:
-        _require_shared_relation(db, "rules", "The constraints file")
-    db.run("constraints")
-    work.save("constraints")
-    db.write_for_spreadsheets("constraints", work.folder / "constraints.tsv")
-    slots = Slots.from_tables(db)
-    slots.save(work.folder)
-    notes = [] if slots.count() else ["No constraint was in force: facts are ranked by their evidence alone."]
-    return {"constraints": slots.count(), "notes": notes}
+    db.run("kb_names")
+    respell(db, "relations", "FROM kb_relations")
+    require_shared_relation(db, "The KB")
+    respell(db, "entities", "FROM kb_entities")
+    db.run("kb")
+    work.save("kb")
+    if has_table(db, "skipped"):
+        work.save("skipped")
 
 
-def _require_shared_relation(db: Database, table: str, what: str) -> None:
-    if db.rows(f"FROM {table} SEMI JOIN relations ON relation = key LIMIT 1"):
-        return
-    theirs = db.values(f"SELECT DISTINCT relation FROM {table} ORDER BY 1 LIMIT 5")
-    ours = db.values("SELECT name FROM relations ORDER BY 1 LIMIT 5")
-    if ours and (theirs or table == "kb"):
-        raise InputError(
-            f"{what} shares no relation with the mentions. It has {', '.join(theirs) or 'none'}; "
-            f"the mentions have {', '.join(ours)}. Spell the relations alike."
-        )
+def learn_constraints(work: Work, kb: list[Output], in_use: Output) -> None:
+    """The whole KB is evidence, but only the relations in use get constraints."""
+    work.db.run("learn")
+    work.save("learnt")

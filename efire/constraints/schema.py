@@ -1,0 +1,135 @@
+"""What a YAML schema, an ontology or shapes say about types and relations, and the constraints that follow."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from efire.database import Database
+
+# A slot is a relation and "S" or "O".
+Slot = tuple[str, str]
+Axiom = Literal["relation", "S", "O", "unique", "type", "exclusive", "subtype", "disjoint", "label"]
+MAX_CLASHES = 10_000_000
+# Joins the names of the types that an entity must have all at once.
+AND = " & "
+
+
+@dataclass
+class Schema:
+    """A set of (axiom, name, value), so that the schemas of several files merge by union.
+
+    `S` and `O` name a type that the relation's subject or object may have, and `unique` has the side as its value.
+    Two `exclusive` types are disjoint unless one type is a subtype of both.
+    """
+
+    axioms: set[tuple[Axiom, str, str]] = field(default_factory=set)
+
+    def add(self, axiom: Axiom, name: str, value: str = "") -> None:
+        self.axioms.add((axiom, name, value))
+
+    def of(self, axiom: Axiom) -> dict[str, list[str]]:
+        """The values of each name, both in order."""
+        values = defaultdict(list)
+        for _, name, value in sorted(each for each in self.axioms if each[0] == axiom):
+            values[name].append(value)
+        return values
+
+    def save(self, folder: Path) -> None:
+        (folder / "schema.json").write_text(json.dumps(sorted(self.axioms)), "utf-8")
+
+    @classmethod
+    def load(cls, folders: Iterable[Path]) -> Self:
+        paths = [path for folder in folders for path in folder.glob("schema.json")]
+        return cls({tuple(axiom) for path in paths for axiom in json.loads(path.read_text("utf-8"))})
+
+    def slots(self, keys: Mapping[str, str]) -> dict[Slot, frozenset[str]]:
+        """The types that each slot admits, for the relations in `keys`. One that admits anything is left out."""
+        admitted: dict[Slot, set[str]] = defaultdict(set)
+        for side in ("S", "O"):
+            types = self.of(side)
+            for name, key in keys.items():
+                admitted[key, side].update(types.get(name, [""]))
+        # A type that nothing can have is the schema's mistake, and must not bar every fact.
+        return {
+            slot: frozenset(types)
+            for slot, types in admitted.items()
+            if "" not in types and not any(self.exclude([each], [each]) for each in types)
+        }
+
+    def exclude(self, some: Iterable[str], others: Iterable[str]) -> bool:
+        """Whether no entity can have both one of `some` types and one of the `others`."""
+        return all(not self._barred[one].isdisjoint(self._lineage[other]) for one, other in product(some, others))
+
+    def excludes_any(self, types: Iterable[str]) -> bool:
+        return all(self._barred[each] for each in types)
+
+    @cached_property
+    def _lineage(self) -> dict[str, set[str]]:
+        return reachable({name: [] for name in self.of("type")} | self.of("subtype"))
+
+    @cached_property
+    def _barred(self) -> dict[str, set[str]]:
+        disjoint, exclusive = self.of("disjoint"), set(self.of("exclusive"))
+        related: dict[str, set[str]] = defaultdict(set)
+        for name in exclusive:
+            for ancestor in self._lineage[name]:
+                related[ancestor] |= self._lineage[name]
+        return {
+            name: {other for ancestor in lineage for other in disjoint.get(ancestor, ())}
+            | (exclusive - related[name] if name in exclusive else set())
+            for name, lineage in self._lineage.items()
+        }
+
+
+def reachable(parents: Mapping[str, Iterable[str]]) -> dict[str, set[str]]:
+    """Each name with all its ancestors. Names in a cycle are synonyms."""
+    found: dict[str, set[str]] = {}
+    for name in {*parents, *(parent for each in parents.values() for parent in each)}:
+        found[name], frontier = set(), {name}
+        while frontier:
+            found[name] |= frontier
+            frontier = {parent for each in frontier for parent in parents.get(each, ())} - found[name]
+    return found
+
+
+def derive_rules(db: Database, schema: Schema, keys: Mapping[str, str], types: Mapping[str, str]) -> list[str]:
+    """Make the view `derived`: the constraints on the relations in `keys` and on the `types`. Return notes."""
+    slots = {slot: admitted for slot, admitted in schema.slots(keys).items() if schema.excludes_any(admitted)}
+    kinds = list(dict.fromkeys(slots.values()))
+    numbers = {each: number for number, each in enumerate(kinds)}
+    kind = np.array([numbers[each] for each in slots.values()], np.int32)
+    clash = np.array([schema.exclude(*pair) for pair in product(kinds, kinds)], bool).reshape(len(kinds), len(kinds))
+    notes = []
+    if (count := _pairs(clash, kind)) > MAX_CLASHES:
+        clash[:] = False
+        notes.append(
+            f"The schema's types imply {count:,} clashes, more than {MAX_CLASHES:,}, so only its uniqueness is used. "
+            "Keep to the relations in use: give it to a run, or give `efire learn` the --mentions."
+        )
+    one, other = (np.array(each, np.int32) for each in np.nonzero(clash))
+    db.load("clashing_kinds", one=one, other=other)
+    listed = [(*slot, int(number)) for slot, number in zip(slots, kind, strict=True)]
+    unique = sorted(
+        {(keys[name], side) for name, sides in schema.of("unique").items() if name in keys for side in sides}
+    )
+    namesakes = defaultdict(list)
+    for each, name in types.items():
+        namesakes[name].append(each)
+    barred = [
+        (numbers[each], name) for each, name in product(kinds, namesakes) if schema.exclude(namesakes[name], each)
+    ]
+    db.run("schema_rules", slots=json.dumps(listed), unique_slots=json.dumps(unique), barred=json.dumps(barred))
+    return notes
+
+
+def _pairs(clash: NDArray[np.bool_], kind: NDArray[np.int32]) -> int:
+    sizes = np.bincount(kind, minlength=len(clash))
+    return int(sizes @ clash @ sizes) // 2

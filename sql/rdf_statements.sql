@@ -1,0 +1,15 @@
+-- The facts and labels streamed from an RDF file. What it says of its schema's own terms is annotation, not fact.
+CREATE VIEW streamed AS
+FROM read_csv(
+    getvariable('path'), auto_detect = false, header = false, delim = ',', quote = '"', escape = '"',
+    max_line_size = 16000000, hive_partitioning = false, columns = {subject: 'VARCHAR', relation: 'VARCHAR', object: 'VARCHAR'}
+)
+WHERE object IS NOT NULL;
+
+CREATE TABLE terms AS SELECT unnest(from_json(getvariable('terms'), '["VARCHAR"]')) AS subject;
+
+CREATE VIEW statements AS
+FROM streamed WHERE relation IS NULL OR subject IS NULL OR subject NOT IN (FROM terms);
+
+CREATE VIEW term_labels AS
+SELECT subject, min(object) FROM streamed SEMI JOIN terms USING (subject) WHERE relation IS NULL GROUP BY subject;
