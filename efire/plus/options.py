@@ -1,7 +1,21 @@
 """The settings of efire-plus."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class PlusOptions(BaseModel):
-    pass
+    screen: bool = Field(True, description="efire-plus: reject placeholders, and discount what an LLM made up")
+    closed_schema: bool = Field(False, description="efire-plus: reject relations that no schema, constraint or KB has")
+    votes: bool = Field(True, description="efire-plus: count one vote a source, and repeats in a document for less")
+    min_sources: int = Field(1, ge=1, description="efire-plus: reject what fewer sources, or else files, give")
+    hierarchies: bool = Field(True, description="efire-plus: demote a container that is off an entity's chain")
+    contains: tuple[str, ...] = Field((), description="efire-plus: a hierarchy whose subject contains its object")
+    part_of: tuple[str, ...] = Field((), description="efire-plus: a hierarchy whose subject is in its object")
+    soft_constraints: bool = Field(True, description="efire-plus: let strong evidence outweigh a learnt constraint")
+    context: bool = Field(True, description="efire-plus: weigh a fact by its entities' other facts, the KB's too")
+    rules: bool = Field(True, description="efire-plus: share evidence and imply facts by rules mined from the KB")
+    pooling: bool = Field(True, description="efire-plus: pool spellings of one value in a unique slot")
+    calibrate: bool = Field(True, description="efire-plus: learn probabilities from the labels, or else the KB")
+    min_precision: float | None = Field(
+        None, gt=0, lt=1, description="efire-plus: keep the most facts of which this share is expected to be right"
+    )

@@ -1,0 +1,75 @@
+"""The weights of the terms, as plain data that a later run can be given."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from efire.database import Arrays, Database
+from efire.errors import InputError
+from efire.plus.terms import INTERCEPT, TERMS
+from efire.read.sources import Source
+from efire.steps import Work
+
+Weight = Annotated[float, Field(ge=-1000, le=1000)]
+
+
+class Model(BaseModel):
+    """log-odds = intercept + the relation's + each source's + Σ weight × term."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format_version: Literal[1] = 1
+    judged_by: Literal["labels", "kb"]
+    judgements: int
+    intercept: Weight
+    weights: dict[str, Weight]
+    relations: dict[str, Weight] = {}
+    sources: dict[str, Weight] = {}
+
+    @field_validator("weights")
+    @classmethod
+    def _has_each_term(cls, weights: dict[str, float]) -> dict[str, float]:
+        if odd := weights.keys() ^ TERMS.keys():
+            raise ValueError(f"the term {min(odd)!r} is {'missing' if min(odd) in TERMS else 'unknown'}")
+        return weights
+
+    def save(self, folder: Path) -> None:
+        (folder / "model.json").write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
+
+    def terms(self, db: Database) -> Arrays:
+        """The weighted terms of each row of `features`."""
+        for table, intercepts in (("relation_intercepts", self.relations), ("source_intercepts", self.sources)):
+            db.execute(
+                f"CREATE OR REPLACE TABLE {table} AS SELECT unnest(?::VARCHAR[]) AS key, unnest(?::DOUBLE[]) AS shift",
+                list(intercepts),
+                list(intercepts.values()),
+            ) if intercepts else db.execute(f"CREATE OR REPLACE TABLE {table} (key VARCHAR, shift DOUBLE)")
+        db.run("plus_intercepts")
+        columns = db.arrays(f"SELECT shift, {', '.join(TERMS)} FROM features JOIN intercepts USING (id) ORDER BY id")
+        weighted = {name: self.weights[name] * columns[name].astype(np.float64) + 0.0 for name in TERMS}
+        return {"base": self.intercept + columns["shift"], **weighted}
+
+
+UNCALIBRATED = Model(
+    judged_by="labels", judgements=0, intercept=INTERCEPT, weights={name: term.weight for name, term in TERMS.items()}
+)
+
+
+def load_model(path: Path) -> Model:
+    return Model.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+
+
+def read_model(work: Work, source: Source) -> None:
+    """Check a user's model, and write it as model.json."""
+    if source.path is None:
+        raise InputError("A model is a file, not a DataFrame. Give the path of a calibrated run's model.json.")
+    try:
+        load_model(source.path).save(work.folder)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(
+            f"{source.name} is not a model of efire-plus: {' '.join(map(str, fault['loc']))} {fault['msg']}. "
+            "Give the model.json of a calibrated run."
+        ) from None
