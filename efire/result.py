@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from efire.compare import compare
+from efire.explain.question import explain
+from efire.explain.text import Explanation
 from efire.pipeline import run_pipeline
 from efire.publish import LINKED, publishing
 from efire.read.sources import Inputs, Tables, sources
@@ -41,6 +43,12 @@ class Result:
         with open_run(self.folder) as db:
             frame: DataFrame = db.connection.sql(sql).df()
         return frame
+
+    def explain(
+        self, subject: str, relation: str | None = None, object: str | None = None, limit: int = 10
+    ) -> Explanation:
+        """Why the triples of an entity, of an entity and a relation, or one triple, were kept or not."""
+        return explain(self.folder, subject, relation, object, limit)
 
     def evaluate(self, gold: Tables, labels: Tables = None) -> Info:
         """`p25`, `ap`, `max_f1` and the counts behind them. Pairs labelled here or for the run are left out."""

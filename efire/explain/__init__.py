@@ -1,1 +1,1 @@
-"""Why a fact was kept or rejected."""
+"""Why each triple was kept, rejected, or never a candidate."""

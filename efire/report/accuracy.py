@@ -1,0 +1,44 @@
+"""What the report says when there is gold."""
+
+from efire.database import Database
+from efire.evaluate import overlap_sentence, protocol, scorecard
+from efire.explain.decisions import records
+from efire.report.curves import curve_points, draw_curves
+from efire.settings import BASELINES
+from efire.steps import Info
+
+RELATIONS_SHOWN = 60
+
+
+def accuracy(db: Database, method: str, top_k: int, floor: float) -> Info:
+    """The run beside the plain baselines. Leaves the table `true_rejections`."""
+    cards, curves = {method: scorecard(db)}, {method: curve_points(db)}
+    how = protocol(db)
+    db.run("graded")
+    found = {
+        "protocol": how["protocol"],
+        "overlap": overlap_sentence(cards[method] | how),
+        "lost": db.value("SELECT count(*) FROM true_rejections"),
+        "relations": records(db, f"(FROM by_relation LIMIT {RELATIONS_SHOWN})"),
+        "relation_count": db.value("SELECT count(*) FROM by_relation"),
+        "top_precision": db.values("FROM top_precision"),
+    }
+    _weigh_baselines(db, top_k, floor)
+    for baseline in BASELINES:
+        if baseline != method:
+            db.run("baseline_facts", method=baseline)
+            cards[baseline], curves[baseline] = scorecard(db, "baseline_facts"), curve_points(db)
+    for card in cards.values():
+        card["precision_at"] = list(card["precision_at"].items())
+    return found | {"cards": list(cards.items()), "picture": draw_curves(curves)}
+
+
+def _weigh_baselines(db: Database, top_k: int, floor: float) -> None:
+    """By the baselines' own queries, on the scores as they were before stage 1."""
+    db.execute("CREATE TEMP TABLE triples AS SELECT id, subject, relation, object, false AS zeroed FROM candidates")
+    db.run("readings", floor=floor)
+    db.run("shortlist", top_k=top_k)
+    db.run("baselines")
+    for view in ("shortlisted", "baselines"):  # once for all three
+        db.execute(f"CREATE TEMP TABLE {view} AS FROM {view}")
+    db.run("weights_plain")

@@ -1,0 +1,18 @@
+-- The mentions that score each triple of `asked` highest, with what each reads its sentence as, and adds to RC (Eq. 2).
+CREATE TABLE best_scores AS
+SELECT n, scores.* EXCLUDE (subject, object)
+FROM (
+    FROM scores UNION ALL BY NAME SELECT NULL::VARCHAR AS source, NULL::VARCHAR AS document, NULL::VARCHAR AS sentence WHERE false
+) scores
+JOIN asked ON (scores.subject, scores.relation, scores.object) = (subject_key, relation_key, object_key)
+ANTI JOIN repeats USING (file, mention)
+QUALIFY row_number() OVER (PARTITION BY n ORDER BY scores.score DESC, file, row) <= getvariable('most');
+
+CREATE VIEW evidence AS
+SELECT n, round(best.score, 4) AS score,
+    CASE WHEN ranks_below_na(m.relation, m.score, na) THEN 'NA' WHEN m.relation <> best.relation THEN top.name END AS prefers,
+    CASE WHEN prefers IS NULL THEN round(getvariable('alpha') ** entropy, 4) END AS redundancy,
+    parse_filename(files.name) AS file, row, source, document,
+    if(length(sentence) > getvariable('longest'), left(sentence, getvariable('longest')) || '…', sentence) AS sentence
+FROM best_scores best JOIN mentions m USING (file, mention) JOIN files USING (file) LEFT JOIN relations top ON top.key = m.relation
+ORDER BY n, best.score DESC, best.file, row;
