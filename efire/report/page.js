@@ -98,7 +98,7 @@ const COLUMNS = {
   rejected: [...TRIPLE, ["reason", "Why"], ["mentions", "Mentions"], ...GOLD],
 };
 const isText = (column) => ["subject", "relation", "object", "reason"].includes(column);
-const valueOf = (decision, column) => decision[column] ?? decision.figures[column];
+const valueOf = (decision, column) => decision.figures[column] ?? decision[column];
 const plain = (text) => text.toLowerCase().replaceAll("_", " ");
 const collator = new Intl.Collator("en", { numeric: true });
 const view = { verdict: "kept", rule: "", sort: null, descending: false, page: 0, open: null };
