@@ -30,7 +30,7 @@ class Triples:
     def from_table(cls, db: Database, table: str, slots: Slots) -> "Triples":
         """From `table`, in the order of its `id`, and the table `periods`."""
         columns = db.arrays(f"SELECT subject, relation, object, overrules FROM {table} ORDER BY id")
-        db.execute("CREATE VIEW IF NOT EXISTS periods AS SELECT 0 AS id, 0 AS start, 0 AS stop WHERE false")
+        db.run("no_details")
         return cls(slots, **columns, periods=db.arrays("SELECT id, start, stop FROM periods"))
 
     @cached_property
@@ -92,6 +92,7 @@ class Triples:
             slot=numbers[np.r_[slot[kept], own_slot] % len(numbers)],
             other_slot=numbers[np.r_[other[kept], own_other] % len(numbers)],
         )
+        db.run("no_details")
         db.run("blame")
 
 

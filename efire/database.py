@@ -10,6 +10,8 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
+from efire.errors import EfireError
+
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -46,8 +48,12 @@ class Database:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.connection.close()
+        if isinstance(error, duckdb.IOException):
+            raise OSError(str(error)) from error
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise EfireError(f"{str(error).splitlines()[0]}. Raise --memory-limit or lower --threads.") from error
 
     def execute(self, query: str, *parameters: object) -> None:
         self.connection.execute(query, parameters)

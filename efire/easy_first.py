@@ -5,18 +5,19 @@ import numpy as np
 from efire.conflicts import Triples
 from efire.constraints.slots import Slots
 from efire.database import Database
+from efire.entity_types import against_the_tagger
 from efire.errors import InputError
 from efire.solver.problem import Flags, bit_sets
 from efire.steps import Info, Output, Work
 
 
 def easy_first(
-    work: Work, names: Output, constraints: Output, sums: list[Output], labels: list[Output], *, epsilon: float
+    work: Work, names: Output, constraints: Output, tallied: Output, labels: list[Output], *, epsilon: float
 ) -> Info:
     return _decide(work, constraints, labels, epsilon)
 
 
-def pins_only(work: Work, names: Output, constraints: Output, sums: list[Output], labels: list[Output]) -> Info:
+def pins_only(work: Work, names: Output, constraints: Output, tallied: Output, labels: list[Output]) -> Info:
     """In place of stage 1, for the methods without it."""
     return _decide(work, constraints, labels, None)
 
@@ -24,15 +25,14 @@ def pins_only(work: Work, names: Output, constraints: Output, sums: list[Output]
 def _decide(work: Work, constraints: Output, labels: list[Output], epsilon: float | None) -> Info:
     """Write `triples` with their `status`, and the tables that say which scores stage 2 reads as 0."""
     db = work.db
-    db.run("labels_or_none")
-    db.run("triples")
     triples = Triples.from_table(db, "numbered", Slots.load(constraints.folder))
     redundancy, vetoed = db.arrays("SELECT redundancy_score, vetoed FROM numbered ORDER BY id").values()
     pinned = triples.overrules
     if pinned.any():
         _refuse_conflicting_pins(db, triples, labels[0].info["name"])
 
-    sure = redundancy > (np.inf if epsilon is None else epsilon)
+    # A triple at odds with the tagger is no easy decision: the ILP weighs the two against each other.
+    sure = (redundancy > (np.inf if epsilon is None else epsilon)) & ~against_the_tagger(db, triples)
     visited = np.flatnonzero(pinned | (sure & ~vetoed & ~triples.self_conflicting))
     accepted = triples.problem.greedy(visited[np.lexsort((-redundancy[visited], ~pinned[visited]))])
     blocked = triples.problem.opposed(accepted) | triples.self_conflicting
@@ -41,7 +41,7 @@ def _decide(work: Work, constraints: Output, labels: list[Output], epsilon: floa
     zeroes = epsilon is not None
     masks = _load_barred_slots(db, triples, accepted & zeroes)
     db.run("easy_first", masks=masks, zeroes=zeroes)
-    work.save("triples", "barred_slots", "relation_slots", "periods")
+    work.save("triples", "barred_slots", "relation_slots", "periods", "tags", "types")
     return {"easy_facts": int((accepted & ~pinned).sum()), "pinned_facts": int(pinned.sum())}
 
 

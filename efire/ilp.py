@@ -1,11 +1,16 @@
 """Stage 2: choose the conflict-free set of open candidates of greatest weight."""
 
 import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
 
 from efire.conflicts import Triples
 from efire.constraints.slots import Slots
 from efire.database import Database
-from efire.solver.problem import Indices, Weights
+from efire.entity_types import with_tags
+from efire.solver.problem import Flags, Indices, Problem, Weights, flags
 from efire.solver.solve import solve
 from efire.steps import Info, Output, Work
 
@@ -13,35 +18,49 @@ TIE_BREAK = 1e-5
 LEAST_SECONDS, SECONDS_A_CANDIDATE = 60, 1e-4
 
 
-def open_candidates(db: Database) -> tuple[Indices, Weights, Weights]:
-    """Their ids, their weights, and the weights with ties broken."""
-    db.run("open_candidates")
-    ids, weight, tie_break = db.arrays("FROM open_candidates").values()
-    return ids, weight, weight + TIE_BREAK * tie_break
+@dataclass(frozen=True)
+class Variables:
+    """The ILP of a run. A variable is an open candidate, by its id, or else a tagger's type."""
+
+    ids: Indices
+    is_fact: Flags
+    weight: Weights
+    untied_weight: Weights
+    problem: Problem
+
+    @classmethod
+    def load(cls, db: Database, slots_folder: Path) -> "Variables":
+        triples = Triples.from_table(db, "candidates", Slots.load(slots_folder))
+        problem = with_tags(db, triples).problem
+        db.run("open_candidates")
+        columns = db.arrays("FROM open_candidates")
+        if len(problem) > len(triples.subject):
+            settled = db.arrays("SELECT id FROM candidates WHERE status IN ('pinned', 'easy')")["id"]
+            free = ~problem.opposed(flags(settled, len(problem)))[columns["id"]]
+            columns = {name: column[free] for name, column in columns.items()}
+        ids, weight, tie_break = columns.values()
+        return cls(ids, ids < len(triples.subject), weight, weight + TIE_BREAK * tie_break, problem.subset(ids))
 
 
 def solve_ilp(
     work: Work, names: Output, constraints: Output, decided: Output, weighed: Output, *, time_limit: float | None
 ) -> Info:
     """Write `chosen`."""
-    triples = Triples.from_table(work.db, "candidates", Slots.load(constraints.folder))
-    ids, weight, untied = open_candidates(work.db)
-    seconds = time_limit or max(LEAST_SECONDS, SECONDS_A_CANDIDATE * len(ids))
-    answer = solve(triples.problem.subset(ids), untied, seconds, work.threads, work.spread, work.progress)
-    work.db.load("chosen", id=ids[answer.chosen])
+    ilp = Variables.load(work.db, constraints.folder)
+    seconds = time_limit or max(LEAST_SECONDS, SECONDS_A_CANDIDATE * len(ilp.ids))
+    answer = solve(ilp.problem, ilp.untied_weight, seconds, work.threads, work.spread, work.progress)
+    work.db.load("chosen", id=ilp.ids[answer.chosen & ilp.is_fact])
     work.save("chosen")
 
-    objective = math.fsum(weight[answer.chosen])
-    bound = objective if answer.optimal else max(float(answer.bound), objective)
-    gap = (bound - objective) / (objective or 1)
-    note = (
-        f"The ILP stopped at its limit of {seconds:g} s, within {gap:.3%} of the optimum. Raise --time-limit to go on."
-    )
+    total = math.fsum(ilp.weight[answer.chosen])
+    bound = total if answer.optimal else max(float(answer.bound), total)
+    gap = (bound - total) / (total or 1)
+    note = f"The ILP stopped at its limit of {seconds:g} s, within {gap:.3%} of the optimum. Raise --time-limit."
     return {
-        "ilp_objective": round(objective, 6),
+        "ilp_objective": round(math.fsum(ilp.weight[answer.chosen & ilp.is_fact]), 6),
         "optimal": answer.optimal,
         "gap": gap,
         "bound": round(bound, 6),
-        "ilp": {"candidates": len(ids), **answer.size},
+        "ilp": {"candidates": int(np.count_nonzero(ilp.is_fact)), **answer.size},
         "notes": [] if answer.optimal else [note],
     }

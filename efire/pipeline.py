@@ -15,10 +15,10 @@ from efire.rank import rank
 from efire.read.naming import read_naming
 from efire.read.sources import Source
 from efire.read.triples import read_gold
-from efire.redundancy import redundancy
+from efire.redundancy import redundancy, tally_triples, with_details
 from efire.report import report
 from efire.run_folder import assemble, summarise
-from efire.settings import BASELINES
+from efire.settings import BASELINES, EASY_FIRST
 from efire.steps import Output, Runner
 
 
@@ -35,7 +35,8 @@ def run_pipeline(run: Runner, given: dict[str, list[Source]], folder: Path) -> N
     constraints, kb = build_constraints(run, in_force, naming, names)
 
     sums = run.each(redundancy, [(shard, names) for shard in run.shards(files)])
-    decided = run(easy_first if method in ("efire", "efire-1s") else pins_only, names, constraints, sums, labels)
+    tallied = run(tally_triples, names, constraints, sums, labels, with_details(files))
+    decided = run(easy_first if method in EASY_FIRST else pins_only, names, constraints, tallied, labels)
     lists = run.each(shortlist, [(each, decided) for each in sums])
 
     prepared = Prepared(in_force, naming, files, labels, names, constraints, kb, sums, decided, lists)

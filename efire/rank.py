@@ -4,7 +4,19 @@ import numpy as np
 
 from efire.conflicts import ConflictError, Triples
 from efire.constraints.slots import Slots
+from efire.database import Database
+from efire.entity_types import TYPE_COLUMNS, with_best_types, with_tags
+from efire.periods import PERIOD_COLUMNS
+from efire.settings import BASELINES, EASY_FIRST
+from efire.solver.problem import flags
 from efire.steps import Info, Output, Work
+
+# Columns that the result has only if the query finds something to put in them.
+OPTIONAL_COLUMNS = {
+    ("subject_name", "object_name"): "FROM labelled_entities WHERE label IS NOT NULL",
+    TYPE_COLUMNS: "FROM tags",
+    PERIOD_COLUMNS: "FROM periods",
+}
 
 
 def rank(
@@ -12,25 +24,31 @@ def rank(
 ) -> Info:
     """Write `facts` and `rejected`, as Parquet and as CSV."""
     db = work.db
-    db.run("rank", method=method)
-    triples = Triples.from_table(db, "candidates", Slots.load(constraints.folder))
-    best_first = db.arrays("SELECT id FROM ranked ORDER BY rank, id")["id"]
-    count = len(triples.subject)
-    precedence = np.full(count, count)
-    precedence[best_first] = np.arange(len(best_first))
-    triples.blame(db, precedence < count, precedence)
-    if broken := db.rows("FROM blame SEMI JOIN ranked USING (id) LIMIT 1"):
-        raise ConflictError(f"The answer breaks {broken[0][2:]}, so it was not written. Please report this.")
-
-    db.run("results")
+    db.run("rank", last_stage="baseline" if method in BASELINES else "ilp")
+    _check_and_blame(db, Slots.load(constraints.folder))
+    db.run("results", first_stage="easy" if method in EASY_FIRST else "ilp")
+    unused = [name for group, query in OPTIONAL_COLUMNS.items() if not db.rows(f"{query} LIMIT 1") for name in group]
     for table in ("facts", "rejected"):
+        for column in unused:
+            db.execute(f"ALTER TABLE {table} DROP {column}")
         work.save(table)
         db.write_for_spreadsheets(table, work.folder / f"{table}.csv")
+
+    facts = db.value("SELECT count(*) FROM facts")
     reasons = dict(db.rows("SELECT reason, count(*) FROM rejected GROUP BY ALL ORDER BY ALL"))
     rejected = sum(reasons.values())
-    return {
-        "candidates": len(best_first) + rejected,
-        "facts": len(best_first),
-        "rejected": rejected,
-        "reasons": reasons,
-    }
+    return {"candidates": facts + rejected, "facts": facts, "rejected": rejected, "reasons": reasons}
+
+
+def _check_and_blame(db: Database, slots: Slots) -> None:
+    """Make `blame` and `chosen_tags`. No accepted fact may be blamed, whatever the solver claimed."""
+    triples = Triples.from_table(db, "candidates", slots)
+    typed, count = with_tags(db, triples), len(triples.subject)
+    best_first = db.arrays("SELECT id FROM ranked ORDER BY rank, id")["id"]
+    accepted = with_best_types(typed, flags(best_first, count))
+    precedence = np.full(len(accepted), count)
+    precedence[best_first] = np.arange(len(best_first))
+    typed.blame(db, accepted, precedence)
+    db.load("chosen_tags", id=np.flatnonzero(accepted[count:]))
+    if broken := db.rows("FROM blame SEMI JOIN ranked USING (id) LIMIT 1"):
+        raise ConflictError(f"The answer breaks {broken[0][2:]}, so it was not written. Please report this.")

@@ -14,6 +14,7 @@ from efire.steps import Info, Output, Runner
 
 FORMAT_VERSION = 1
 RESULT_FILES = ("facts.parquet", "rejected.parquet", "facts.csv", "rejected.csv", "constraints.tsv")
+OPTIONAL_FILES = ("skipped.csv", "model.json")
 SUMMARISED_STEPS = ("merge", "enforce_constraints", "easy_first", "pins_only", "solve_ilp", "rank", "evaluate")
 
 
@@ -48,7 +49,7 @@ def assemble(folder: Path, outputs: list[Output], summary: Info) -> None:
     """Put the result's files in `folder`, and every other table in tables/NAME/, one file for each part."""
     for number, output in enumerate(outputs):
         for path in sorted(output.folder.iterdir()):
-            if path.name in RESULT_FILES:
+            if path.name in RESULT_FILES + OPTIONAL_FILES:
                 target = folder / path.name
             elif path.suffix == ".parquet":
                 target = folder / "tables" / path.stem / f"{number}.parquet"

@@ -12,6 +12,7 @@ Method = Literal["efire-plus", "efire", "efire-1s", "efire-2s", "chen", "max", "
 Model = TypeVar("Model", bound=BaseModel)
 
 BASELINES = ("max", "sum", "noisy-or")
+EASY_FIRST = ("efire", "efire-1s")
 
 
 class Settings(PlusOptions, ReadOptions):

@@ -1,6 +1,6 @@
 -- What stage 1 decided, and which scores it sets to 0: those of `zeroed` triples, and any in a barred slot.
 CREATE VIEW triples AS
-SELECT id, subject, relation, object, mentions, redundancy_score, overrules, sure,
+SELECT id, subject, relation, object, mentions, redundancy_score, score_sum, overrules, sure,
     CASE
         WHEN overrules THEN 'pinned' WHEN accepted THEN 'easy' WHEN vetoed THEN 'vetoed'
         WHEN blocked THEN 'blocked' ELSE 'open'

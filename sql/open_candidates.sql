@@ -1,6 +1,19 @@
--- The variables of the ILP.
+-- The variables of the ILP: the open candidates, then the tags of their entities.
+-- A tag weighs as much, for each unit of confidence, as its entity's candidates do for each unit of score.
 CREATE OR REPLACE VIEW open_candidates AS
+WITH rates AS (
+    SELECT entity, sum(units(weight))::DOUBLE / greatest(sum(units(score_sum)), 1) AS rate
+    FROM (
+        SELECT unnest([subject, object]) AS entity, weight, score_sum
+        FROM candidates JOIN (SELECT id, score_sum FROM triples) USING (id) WHERE status = 'open'
+    )
+    WHERE entity IN (SELECT entity FROM tags)
+    GROUP BY entity
+)
 SELECT c.id, weight, tie_break(s.name, r.name, o.name) AS tie_break
 FROM candidates c JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object
 WHERE status = 'open'
-ORDER BY c.id;
+UNION ALL
+SELECT (SELECT count(*) FROM candidates) + tags.id, rate * confidence, tie_break(name, 'type', type)
+FROM tags JOIN rates USING (entity) JOIN entities ON entities.id = entity
+ORDER BY 1;

@@ -2,12 +2,11 @@
 -- The score maps each stage onto an interval of its own: below 1 for the ILP, from 1 to 2 for easy facts, 2 for pins.
 CREATE TABLE ranked AS
 WITH accepted AS (
-    SELECT id, CASE WHEN status = 'open' THEN 'ilp' ELSE status END AS stage,
+    SELECT id, CASE WHEN status = 'open' THEN getvariable('last_stage') ELSE status END AS stage,
         CASE stage WHEN 'pinned' THEN 2 WHEN 'easy' THEN 1 ELSE 0 END AS tier,
         round(CASE stage WHEN 'pinned' THEN 0 WHEN 'easy' THEN redundancy_score ELSE weight END, 6) AS evidence
     FROM candidates
     WHERE status IN ('pinned', 'easy') OR id IN (SELECT id FROM chosen)
 )
-SELECT id, rank() OVER (ORDER BY tier DESC, evidence DESC) AS rank, tier + evidence / (1 + evidence) AS score,
-    CASE WHEN stage = 'ilp' AND getvariable('method') IN ('max', 'sum', 'noisy-or') THEN 'baseline' ELSE stage END AS stage
+SELECT id, rank() OVER (ORDER BY tier DESC, evidence DESC) AS rank, tier + evidence / (1 + evidence) AS score, stage
 FROM accepted;

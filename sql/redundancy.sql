@@ -1,15 +1,16 @@
 -- Eq. 2: RC(s, r, o) = Σ α^entropy over the mentions whose top relation is r. In units, so that shards add up exactly.
 CREATE VIEW partial_redundancy AS
-SELECT subject, relation, object, sum(certainty)::DECIMAL(38) AS certainty, sum(mentions)::INTEGER AS mentions
+SELECT subject, relation, object, sum(certainty)::DECIMAL(38) AS certainty, sum(mentions)::INTEGER AS mentions,
+    sum(score)::DECIMAL(38) AS score_sum
 FROM (
     SELECT s.id AS subject, r.id AS relation, o.id AS object, units(getvariable('alpha') ** entropy) AS certainty,
-        (score < getvariable('floor'))::INTEGER AS mentions
+        (score < getvariable('floor'))::INTEGER AS mentions, 0 AS score
     FROM counted_mentions m
     JOIN relations r ON r.key = m.relation
     JOIN entities s ON s.key = m.subject
     JOIN entities o ON o.key = m.object
     WHERE NOT ranks_below_na(m.relation, score, na)
     UNION ALL
-    SELECT subject, relation, object, 0, 1 FROM readings
+    SELECT subject, relation, object, 0, 1, units(score) FROM readings
 )
 GROUP BY ALL;

@@ -4,12 +4,13 @@ WITH labelled AS (
     SELECT s.id AS subject, r.id AS relation, o.id AS object, correct, row AS label_row
     FROM labels JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
 ), summed AS (
-    SELECT subject, relation, object, round(from_units(sum(certainty)), 9) AS redundancy_score, sum(mentions) AS mentions
+    SELECT subject, relation, object, round(from_units(sum(certainty)), 9) AS redundancy_score,
+        sum(mentions) AS mentions, from_units(sum(score_sum)) AS score_sum
     FROM partial_redundancy
     GROUP BY ALL
 )
 SELECT (row_number() OVER (ORDER BY subject, relation, object) - 1)::INTEGER AS id, subject, relation, object,
-    coalesce(mentions, 0)::INTEGER AS mentions, coalesce(redundancy_score, 0) AS redundancy_score,
+    coalesce(mentions, 0)::INTEGER AS mentions, coalesce(redundancy_score, 0) AS redundancy_score, score_sum,
     correct IS TRUE AS overrules, correct IS FALSE AS vetoed, label_row
 FROM summed FULL JOIN labelled USING (subject, relation, object)
 WHERE mentions IS NOT NULL OR correct

@@ -52,6 +52,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 141
     except (EfireError, OSError) as error:
         logging.getLogger("efire").error("efire: %s", error)
-        return 2
+        return error.exit_status if isinstance(error, EfireError) else 2
     except KeyboardInterrupt:
         return 130

@@ -21,6 +21,8 @@ class Slots:
     `index[2 * relation + side]` is the slot's row in `firmness`, where side 0 is the subject. All slots without a
     constraint share row 0. `firmness[a, b]` is 0 if one entity may hold both slots, `DECLARED` if the user forbade
     it, and in between, by strength, if that was learnt. The diagonal says the same of holding one slot twice.
+
+    Entity types follow the relations. They share the last row as their object slot, which gives an entity one type.
     """
 
     index: NDArray[np.int32]
@@ -29,17 +31,21 @@ class Slots:
     @classmethod
     def from_tables(cls, db: Database) -> Self:
         """From the tables `constraints` and `relations`."""
+        db.run("types")
         db.run("slot_rules")
         slot, other, strength = db.arrays("FROM slot_rules").values()
-        used = np.zeros(2 * db.value("SELECT count(*) FROM relations"), bool)
-        used[slot] = used[other] = True
-        if (relations := used.reshape(-1, 2).any(axis=1).sum()) > MAX_CONSTRAINED_RELATIONS:
+        first_type, last_type = db.rows("SELECT min(id), max(id) FROM types")[0]
+        used = np.zeros(2 * last_type + 2, bool)
+        used[slot] = used[other] = used[-1] = True
+        if (relations := used.reshape(-1, 2)[:first_type].any(axis=1).sum()) > MAX_CONSTRAINED_RELATIONS:
             raise InputError(
                 f"{relations:,} relations of the mentions have constraints, and the limit is "
                 f"{MAX_CONSTRAINED_RELATIONS:,}. Merge wordings of one relation with --relation-aliases."
             )
         index = (np.cumsum(used) * used).astype(np.int32)
+        index[2 * first_type + 1 :: 2] = index[-1]
         firmness = np.zeros((used.sum() + 1,) * 2, np.uint8)
+        firmness[-1, -1] = DECLARED
         np.maximum.at(firmness.ravel(), index[slot] * len(firmness) + index[other], strength)
         return cls(index, np.maximum(firmness, firmness.T))
 
@@ -52,7 +58,7 @@ class Slots:
         np.savez(folder / "slots.npz", index=self.index, firmness=self.firmness)
 
     def count(self) -> int:
-        return int(np.count_nonzero(self.firmness) + np.count_nonzero(self.firmness.diagonal())) // 2
+        return int(np.count_nonzero(self.firmness) + np.count_nonzero(self.firmness.diagonal())) // 2 - 1
 
     def of(self, relation: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The rows of the subject slots and of the object slots of these relations."""
@@ -60,4 +66,6 @@ class Slots:
 
     def numbers(self) -> NDArray[np.int64]:
         """Each row's `2 * relation + side`."""
-        return np.concatenate([[-1], np.flatnonzero(self.index)])
+        numbers = np.zeros(len(self.firmness), np.int64)
+        numbers[self.index] = np.arange(len(self.index))
+        return numbers

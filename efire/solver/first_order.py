@@ -1,4 +1,4 @@
-"""A first-order solver for the LP relaxation of a large model. Any prices give a valid bound, so it can stop at will."""
+"""A first-order solver for the LP of a large model. Any prices give a valid bound, so it can stop at will."""
 
 from collections.abc import Iterator
 

@@ -18,8 +18,9 @@ SCALE = 1000.0
 def relax(model: Model, deadline: float) -> tuple[Weights, Weights] | None:
     """The LP's optimum and its rows' prices, or None if time ran out."""
     highs = highspy.Highs()  # type: ignore[no-untyped-call]
-    for name, value in {"output_flag": False, "time_limit": _seconds_to(deadline), "presolve": "off"}.items():
-        highs.setOptionValue(name, value)
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")
+    highs.setOptionValue("time_limit", _seconds_to(deadline))
     rows, (height, width) = model.rows, model.rows.shape
     highs.addCols(width, -SCALE * model.gain, np.zeros(width), np.ones(width), 0, [], [], [])
     highs.addRows(height, np.full(height, -np.inf), model.limit, rows.nnz, rows.indptr, rows.indices, rows.data)

@@ -1,0 +1,18 @@
+-- The rows that make candidates, with the periods and entity types that their files give.
+CREATE TABLE details AS
+SELECT t.id, t.subject, t.object, files.name AS file, row, scores.file AS file_number, mention,
+    valid_from, valid_to, subject_type, subject_type_score, object_type, object_type_score
+FROM (
+    FROM scores UNION ALL BY NAME
+    SELECT '' AS valid_from, '' AS valid_to, '' AS subject_type, '' AS subject_type_score, '' AS object_type, '' AS object_type_score
+    WHERE false
+) scores
+ANTI JOIN repeats USING (file, mention)
+JOIN files USING (file)
+JOIN entities s ON s.key = scores.subject
+JOIN relations r ON r.key = scores.relation
+JOIN entities o ON o.key = scores.object
+JOIN numbered t ON t.subject = s.id AND t.relation = r.id AND t.object = o.id
+WHERE score >= getvariable('floor');
+
+CREATE VIEW dated AS SELECT id, file, row, valid_from, valid_to FROM details;
