@@ -93,7 +93,7 @@ class Database:
         self.execute(f"CREATE OR REPLACE VIEW {table} AS FROM {reader}")
 
     def write(self, table: str, path: Path, ordered: bool = True) -> None:
-        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, PRESERVE_ORDER {ordered}"
+        options = f"FORMAT parquet, PARQUET_VERSION v2, WRITE_BLOOM_FILTER false, PRESERVE_ORDER {ordered}"
         self.execute(f"COPY (FROM {table}) TO {literal(path)} ({options})")
 
     def write_for_spreadsheets(self, table: str, path: Path) -> None:

@@ -11,25 +11,23 @@ from efire.solver.problem import Flags, bit_sets
 from efire.steps import Info, Output, Work
 
 
-def easy_first(
-    work: Work, names: Output, constraints: Output, tallied: Output, labels: list[Output], *, epsilon: float
-) -> Info:
-    return _decide(work, constraints, labels, epsilon)
+def easy_first(work: Work, names: Output, constraints: Output, tallied: Output, *, epsilon: float) -> Info:
+    return _decide(work, constraints, epsilon)
 
 
-def pins_only(work: Work, names: Output, constraints: Output, tallied: Output, labels: list[Output]) -> Info:
+def pins_only(work: Work, names: Output, constraints: Output, tallied: Output) -> Info:
     """In place of stage 1, for the methods without it."""
-    return _decide(work, constraints, labels, None)
+    return _decide(work, constraints, None)
 
 
-def _decide(work: Work, constraints: Output, labels: list[Output], epsilon: float | None) -> Info:
+def _decide(work: Work, constraints: Output, epsilon: float | None) -> Info:
     """Write `triples` with their `status`, and the tables that say which scores stage 2 reads as 0."""
     db = work.db
     triples = Triples.from_table(db, "numbered", Slots.load(constraints.folder))
     redundancy, vetoed = db.arrays("SELECT redundancy_score, vetoed FROM numbered ORDER BY id").values()
     pinned = triples.overrules
     if pinned.any():
-        _refuse_conflicting_pins(db, triples, labels[0].info["name"])
+        _refuse_conflicting_pins(db, triples)
 
     # A triple at odds with the tagger is no easy decision: the ILP weighs the two against each other.
     sure = (redundancy > (np.inf if epsilon is None else epsilon)) & ~against_the_tagger(db, triples)
@@ -45,11 +43,11 @@ def _decide(work: Work, constraints: Output, labels: list[Output], epsilon: floa
     return {"easy_facts": int((accepted & ~pinned).sum()), "pinned_facts": int(pinned.sum())}
 
 
-def _refuse_conflicting_pins(db: Database, triples: Triples, file: str) -> None:
+def _refuse_conflicting_pins(db: Database, triples: Triples) -> None:
     triples.blame(db, triples.overrules, np.arange(len(triples.subject)))
     db.run("pin_faults")
     if faults := db.values("FROM pin_faults"):
-        raise InputError("\n".join(f"{file}, {fault}" for fault in faults))
+        raise InputError("\n".join(faults))
 
 
 def _load_barred_slots(db: Database, triples: Triples, accepted: Flags) -> list[str]:

@@ -24,29 +24,34 @@ from efire.steps import Output, Runner
 
 def run_pipeline(run: Runner, given: dict[str, list[Source]], folder: Path) -> None:
     """Resolve the sources `given` for each role of `Inputs`, and fill the empty `folder` with the result."""
+    kept = run_steps(run, given)
+    assemble(folder, kept, summarise(run, given))
+    report(run, kept, folder)
+
+
+def run_steps(run: Runner, given: dict[str, list[Source]]) -> list[Output]:
+    """Return the steps whose files a run folder keeps."""
     method = run.settings.method
     ungraded = {role: sources for role, sources in given.items() if role != "gold"}
     in_force = {**ungraded, "kb": [], "constraints": []} if method in BASELINES else ungraded
 
     naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
-    labels = run.each(read_labels, [(source, naming) for source in given["labels"]])
+    labels = [run(read_labels, given["labels"], naming)] if given["labels"] else []
     gold = run.each(read_gold, [(source, naming) for source in given["gold"]])
     files, names = ingest_all(run, in_force, naming, labels)
     constraints, kb = build_constraints(run, in_force, naming, names)
 
     sums = run.each(redundancy, [(shard, names) for shard in run.shards(files)])
     tallied = run(tally_triples, names, constraints, sums, labels, with_details(files))
-    decided = run(easy_first if method in EASY_FIRST else pins_only, names, constraints, tallied, labels)
+    decided = run(easy_first if method in EASY_FIRST else pins_only, names, constraints, tallied)
     lists = run.each(shortlist, [(each, decided) for each in sums])
 
     prepared = Prepared(in_force, naming, files, labels, names, constraints, kb, sums, decided, lists)
     weighed, solved, others = (plus.choose if method == "efire-plus" else _choose)(run, prepared)
     ranked = run(rank, names, constraints, decided, weighed, solved)
-    scored = [run(evaluate, naming, ranked, each, labels) for each in gold]
+    scored = [run(evaluate, naming, ranked, gold, labels)] if gold else []
 
-    kept = [naming, *labels, *gold, *files, names, constraints, *kb, decided, weighed, solved, *others, ranked, *scored]
-    assemble(folder, kept, summarise(run, given))
-    report(run, kept, folder)
+    return [naming, *labels, *gold, *files, names, constraints, *kb, decided, weighed, solved, *others, ranked, *scored]
 
 
 def _choose(run: Runner, prepared: Prepared) -> tuple[Output, Output, list[Output]]:

@@ -2,12 +2,12 @@
 CREATE OR REPLACE VIEW blame AS
 WITH ordered AS (
     SELECT *, CASE
-        WHEN greatest(slot, other_slot) >= 2 * (SELECT count(*) FROM relations) OR slot % 2 = other_slot % 2
+        WHEN greatest(slot, other_slot) >= first_type OR slot % 2 = other_slot % 2
             THEN least(slot, other_slot)
         WHEN slot % 2 = 0 THEN slot
         ELSE other_slot
     END AS first, slot + other_slot - first AS second
-    FROM blamed_slots
+    FROM blamed_slots, (SELECT 2 * count(*) AS first_type FROM relations)
 )
 SELECT
     ordered.id, rival,

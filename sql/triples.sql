@@ -1,7 +1,7 @@
 -- Every triple that a stage could accept, with its RC and its label, numbered in code-point order.
 CREATE TABLE numbered AS
 WITH labelled AS (
-    SELECT s.id AS subject, r.id AS relation, o.id AS object, correct, row AS label_row
+    SELECT s.id AS subject, r.id AS relation, o.id AS object, correct, file AS label_file, row AS label_row
     FROM labels JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
 ), summed AS (
     SELECT subject, relation, object, round(from_units(sum(certainty)), 9) AS redundancy_score,
@@ -11,7 +11,7 @@ WITH labelled AS (
 )
 SELECT (row_number() OVER (ORDER BY subject, relation, object) - 1)::INTEGER AS id, subject, relation, object,
     coalesce(mentions, 0)::INTEGER AS mentions, coalesce(redundancy_score, 0) AS redundancy_score, score_sum,
-    correct IS TRUE AS overrules, correct IS FALSE AS vetoed, label_row
+    correct IS TRUE AS overrules, correct IS FALSE AS vetoed, label_file, label_row
 FROM summed FULL JOIN labelled USING (subject, relation, object)
 WHERE mentions IS NOT NULL OR correct
 ORDER BY id;
