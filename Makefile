@@ -3,7 +3,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: install demo test test-server test-browser lint
+.PHONY: install demo test lint test-server test-browser test-neural test-other-pulp test-wheel
 
 install: .venv/.installed
 
@@ -13,16 +13,29 @@ demo: install
 test: install
 	$(BIN)/pytest -q -n 2
 
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
 test-server: install
 	$(BIN)/pytest -q -m server
 
 test-browser: install
 	$(BIN)/pytest -q -m browser
 
-lint: install
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+# In an environment of its own, so that the other tests show that nothing else needs PyTorch.
+test-neural: $(UV)
+	UV_PROJECT_ENVIRONMENT=.venv-neural $(UV) sync --quiet --locked --inexact --python $(PYTHON)
+	.tools/bin/pip --python .venv-neural/bin/python install --quiet torch==2.13.0
+	.venv-neural/bin/pytest -q -m neural
+
+# The lock file gives PuLP 3 to Python 3.11, and PuLP 4 to later ones.
+test-other-pulp: install
+	.ci/other-pulp
+
+test-wheel: install
+	.ci/wheel
 
 $(UV):
 	$(PYTHON) -m venv .tools
