@@ -3,14 +3,14 @@
 from collections import Counter
 from pathlib import Path
 
-import duckdb
-
+from efire.database import literal
 from efire.errors import InputError
 from efire.read.columns import DETAILS
 from efire.read.mentions import Mentions, open_mentions
-from efire.read.naming import aliased, has_table, keyed, note_variants
+from efire.read.naming import aliased, has_view, keyed, note_variants
 from efire.read.options import ScoreKind
 from efire.read.sources import Source
+from efire.read.tables import blaming
 from efire.read.triples import refuse_bad_rows
 from efire.steps import Info, Output, Runner, Work
 
@@ -51,18 +51,19 @@ def ingest(
     A sound file is read once. Its rows are judged one by one only in the mentions whose sums look wrong.
     """
     db, file = work.db, int(source.digest[:15], 16)
-    opened = open_mentions(db, source, column, system, percent=scores == "percent")
-    db.execute(
-        """CREATE VIEW spelt_rows AS SELECT *, relation AS spelt FROM every_row;
-        CREATE VIEW named_rows AS SELECT * REPLACE (relation_or_na(relation) AS relation) FROM spelt_rows"""
-    )
-    db.execute(f"CREATE VIEW keyed_rows AS FROM {keyed(db, 'named_rows')}")
+    with blaming(source):
+        opened = open_mentions(db, source, column, system, percent=scores == "percent")
+    db.execute(f"CREATE VIEW keyed_rows AS FROM {keyed(db, 'every_row')}")
     db.run("score_rows", kind=scores, unscored=unscored, file=file)
+    if scores == "logits":
+        db.run("softmax")
     doubts = _write_scores(work, opened, "score_rows")
-    if doubts and scores == "auto" and (certain := db.value("FROM certain_kind")):
-        scores = certain
-        db.run("score_rows", kind=scores)
-        doubts = _write_scores(work, opened, "score_rows")
+    if doubts and scores == "auto" and opened.scored:
+        db.run("certain_kind")
+        if certain := db.value("FROM certain_kind"):
+            scores = certain
+            db.run("score_rows", kind=scores)
+            doubts = _write_scores(work, opened, "score_rows")
 
     read = used = db.value("SELECT count(*) FROM scores")
     skipped = 0
@@ -73,10 +74,10 @@ def ingest(
             db.write(f"(SELECT {file} AS file, * FROM bad_rows ORDER BY ALL)", work.folder / "skipped_rows.parquet")
         _write_scores(work, opened, "mended_rows")
         used = db.value("SELECT count(*) FROM scores")
-    work.save("file_relations")
-    normalized = has_table(db, "normalized")
+    db.write("(SELECT relation FROM codes WHERE code > 0 ORDER BY ALL)", work.folder / "file_relations.parquet")
+    normalized = has_view(db, "normalized")
     if normalized or {"subject_name", "object_name"} & set(opened.columns):
-        db.execute(f"CREATE VIEW aliased_rows AS FROM {aliased(db, 'named_rows')}")
+        db.execute(f"CREATE VIEW aliased_rows AS FROM {aliased(db, 'every_row')}")
         db.run("spellings", normalized=normalized)
         db.write("spellings", work.folder / "spellings.parquet", ordered=False)
 
@@ -141,20 +142,20 @@ def _write_scores(work: Work, opened: Mentions, rows: str) -> int:
     """Write `scores` and `mentions`. Return how many mentions are doubtful."""
     db, name = work.db, opened.table.source.name
     details = "".join(f", {column}" for column in (*DETAILS, "extra") if column in opened.columns)
-    try:
+    with blaming(opened.table.source):
         _write(work, "scores", f"SELECT file, row, mention, subject, object, relation, score {details} FROM {rows}")
-    except duckdb.InvalidInputException as error:
-        raise InputError(f"{name} is damaged ({str(error).splitlines()[0]}). Write it again.") from None
     db.run("mentions", whole_texts=opened.table.grid.whole_texts, longest=MAX_NAME_CHARACTERS)
-    _count_relations(work, "file_relations", name)
+    _count_relations(work, "codes WHERE code > 0", name)
     _write(work, "mentions", "FROM measured")
     db.run("doubtful")
     return int(db.value("SELECT count(*) FROM doubtful"))
 
 
 def _write(work: Work, table: str, query: str) -> None:
+    """A small dictionary is given up early on a column of scores, and version 2 stores row numbers as differences."""
     path = work.folder / f"{table}.parquet"
-    work.db.write(f"({query})", path, ordered=False)
+    options = "PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 8000, WRITE_BLOOM_FILTER false, PRESERVE_ORDER false"
+    work.db.execute(f"COPY ({query}) TO {literal(path)} (FORMAT parquet, {options})")
     work.db.view(table, path)
 
 

@@ -26,7 +26,7 @@ CREATE OR REPLACE MACRO spaced(name) AS CASE
 END;
 -- In Freebase's ids an underscore is a digit: m.015gr and m.015gr_ are two entities.
 CREATE OR REPLACE MACRO folded(name) AS CASE
-    WHEN regexp_full_match(name, '/?[mg][./][01][0-9a-z_]+') THEN name
+    WHEN regexp_matches(name, '^/?[mg][./][01][0-9a-z_]{2}') THEN name
     ELSE coalesce(nullif(spaced(replace(lower(name), '_', ' ')), ''), name)
 END;
 

@@ -1,7 +1,6 @@
 -- The mentions that need a closer look: few or none, in a sound file. One with two pairs was tallied twice.
-CREATE TABLE IF NOT EXISTS doubtful (mention BIGINT);
-DELETE FROM doubtful;
-INSERT INTO doubtful
-SELECT mention FROM scores WHERE score IS NULL OR strlen(relation) > getvariable('longest')
+CREATE OR REPLACE TABLE doubtful AS
+SELECT mention FROM scores WHERE score IS NULL
+UNION SELECT mention FROM scores SEMI JOIN (FROM codes WHERE strlen(relation) > getvariable('longest')) USING (relation)
 UNION SELECT mention FROM mentions WHERE doubtful
 UNION SELECT mention FROM mentions GROUP BY mention HAVING count(*) > 1;

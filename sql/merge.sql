@@ -9,7 +9,7 @@ GROUP BY ALL;
 CREATE TABLE entities AS
 SELECT (row_number() OVER (ORDER BY key) - 1)::INTEGER AS id, key, coalesce(spelt.spelling, key) AS name, shown.spelling AS label
 FROM (
-    SELECT subject AS key FROM mentions UNION SELECT object FROM mentions
+    SELECT DISTINCT subject AS key FROM mentions UNION SELECT DISTINCT object FROM mentions
     UNION SELECT unnest([subject, object]) FROM labels
 )
 LEFT JOIN (FROM commonest WHERE kind = 'entity') spelt USING (key)

@@ -11,7 +11,7 @@ import duckdb
 from efire.database import Database, literal
 from efire.errors import InputError
 from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
-from efire.read.grid import MAX_ROW_CHARACTERS, Grid, fit, load_csv, load_entries, show_rows, table_grid, text_columns
+from efire.read.grid import MAX_ROW_BYTES, Grid, fit, load_csv, load_entries, show_rows, table_grid, text_columns
 from efire.read.sources import Source
 
 SEPARATORS = "\t,;|"
@@ -21,8 +21,8 @@ _BLOCK_BYTES = 1 << 22
 
 
 def open_delimited(db: Database, source: Source, wanted: Wanted) -> Grid:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    lines = list(islice(source.lines(MAX_ROW_CHARACTERS), HEADER_SEARCH_ROWS))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+    lines = list(islice(source.lines(MAX_ROW_BYTES), HEADER_SEARCH_ROWS))
     separator, rows, header_index = _layout(lines, wanted)
     grid = table_grid(source.name, "TSV" if separator == "\t" else "CSV", rows, header_index)
     width, above = len(grid.header), grid.header_row or 0
@@ -71,7 +71,7 @@ def _is_quoted(source: Source, width: int) -> bool:
     with source.open() as file:
         while (block := file.read(_BLOCK_BYTES) + file.readline()) and b'"' not in block:
             pass
-        text = b"\n" + block.removeprefix(b"\xef\xbb\xbf") + file.read(MAX_ROW_CHARACTERS) + b"\n"
+        text = b"\n" + block.removeprefix(b"\xef\xbb\xbf") + file.read(MAX_ROW_BYTES) + b"\n"
     return all(
         len(cell[0]) > 1
         and text[cell.start() - 1] in b"\t\r\n"
@@ -83,7 +83,7 @@ def _is_quoted(source: Source, width: int) -> bool:
 
 
 def _rows(source: Source, separator: str, quoted: bool, above: int) -> Iterator[list[str]]:
-    lines = source.lines(MAX_ROW_CHARACTERS)
+    lines = source.lines(MAX_ROW_BYTES)
     yield from ([] for _ in islice(lines, above))
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type,unused-ignore]

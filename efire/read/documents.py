@@ -8,7 +8,7 @@ from efire.errors import InputError
 from efire.read.grid import Entry, load_entries
 from efire.read.records import explain_fault, records
 from efire.read.sources import Source
-from efire.read.tables import is_json, open_table, refuse
+from efire.read.tables import blaming, is_json, open_table, refuse
 from efire.read.tools import DocRED, Record
 from efire.steps import Work
 
@@ -19,7 +19,8 @@ def read_documents(work: Work, given: list[Source]) -> None:
     db.execute("CREATE TABLE texts (document VARCHAR, sentence VARCHAR, entities VARCHAR)")
     for source in given:
         if is_json(source):
-            load_entries(db, _entries(source), 3)
+            with blaming(source):
+                load_entries(db, _entries(source), 3)
             refuse(db, source, "SELECT row, fault FROM cells WHERE fault IS NOT NULL")
             db.execute("INSERT INTO texts SELECT trim(c0), trim(c1), c2 FROM cells")
         else:

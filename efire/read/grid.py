@@ -17,7 +17,7 @@ from efire.database import Database, exact_path
 from efire.errors import InputError
 from efire.read.columns import plain
 
-MAX_ROW_CHARACTERS = 2_000_000
+MAX_ROW_BYTES = 2_000_000
 MAX_COLUMNS = 10_000
 # People leave the last cells of these tables out. In any other, a short row may have lost a cell in its middle.
 _TYPED_BY_HAND = {"kind", "correct"}
@@ -86,7 +86,7 @@ def load_csv(db: Database, path: Path, columns: str, dialect: str) -> None:
     """Make the table `parsed`. Nothing is left to DuckDB's guesses."""
     db.execute(
         f"""CREATE OR REPLACE TABLE parsed AS FROM read_csv({exact_path(path)}, columns = {{{columns}}}, {dialect},
-        auto_detect = false, header = false, hive_partitioning = false, max_line_size = {MAX_ROW_CHARACTERS})"""
+        auto_detect = false, header = false, hive_partitioning = false, max_line_size = {MAX_ROW_BYTES})"""
     )
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from efire.database import Database, literal
 from efire.read.columns import DETAILS, MENTION_FIELDS, TRIPLE, Wanted, plain
-from efire.read.naming import has_table
+from efire.read.naming import has_view
 from efire.read.sources import Source
-from efire.read.tables import Table, is_graphrag, open_cells, require
+from efire.read.tables import Table, changes, is_graphrag, open_cells, require
 
 _NOT_A_RELATION = re.compile(r"(.*_)?(id|idx|index|start|end|pos|offset|row|line|count|year|weight|degree)|unnamed.*")
 _NO_RELATION = ("na", "n/a", "no_relation")
@@ -44,9 +44,9 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         fields["source"] = f"coalesce({fields['source']}, {literal(system)})"
         present.append("source")
     rows = "cells"
-    if "document" in present and has_table(db, "documents"):
-        rows += f" LEFT JOIN documents ON documents.document = {fields['document']}"
-        fields["sentence"] = f"coalesce({fields['sentence']}, documents.sentence)"
+    if "document" in present and has_view(db, "documents"):
+        rows += f" LEFT JOIN documents d(text_of, text) ON text_of = {fields['document']}"
+        fields["sentence"] = f"coalesce({fields['sentence']}, text)"
         present.append("sentence")
     if others := {index: name for index, name in table.others.items() if index not in spread}:
         pairs = ", ".join(f"{literal(name)}, c{index}" for index, name in others.items())
@@ -59,9 +59,10 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         names = ", ".join(map(literal, spread.values()))
         rows = f"(SELECT *, unnest([{names}]) AS heading, unnest([{scores}]) AS cell FROM {rows} WHERE {kept})"
         fields |= {"relation": "heading", "score": "decimal_point(trimmed(cell))", "mention_id": "entry"}
-        if "sentence" in present:
-            fields["sentence"] = fields["sentence"].replace("documents.", "")
         kept = "trimmed(cell) IS NOT NULL"
+    fields["spelt"] = fields["relation"]
+    if spread or changes(db, "relation_or_na", fields["spelt"]):
+        fields["relation"] = f"relation_or_na({fields['spelt']})"
     selected = ", ".join(f"{expression} AS {name}" for name, expression in fields.items())
     db.execute(f"CREATE VIEW every_row AS SELECT entry, row, fault, excused, {selected} FROM {rows} WHERE {kept}")
     columns = [

@@ -3,7 +3,8 @@
 import gzip
 import logging
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import duckdb
@@ -12,7 +13,7 @@ from efire.database import Database, exact_path, identifier, literal
 from efire.errors import InputError
 from efire.read.columns import TRIPLE, Wanted, plain
 from efire.read.delimited import open_delimited
-from efire.read.grid import MAX_ROW_CHARACTERS, Grid, show_rows
+from efire.read.grid import MAX_ROW_BYTES, Grid, show_rows
 from efire.read.sheets import open_workbook
 from efire.read.sources import Source, as_arrow
 
@@ -29,9 +30,13 @@ class Table:
     grid: Grid
     places: dict[str, int]
     types: Sequence[str]
+    # Columns of text with nothing to trim.
+    clean: Collection[int]
 
     def text(self, index: int) -> str:
         """An expression for a column as trimmed text, NULL where it is blank."""
+        if index in self.clean:
+            return f"c{index}"
         return f"number_text(c{index})" if self.types[index] in ("DOUBLE", "FLOAT") else f"trimmed(c{index}::VARCHAR)"
 
     def field(self, name: str) -> str:
@@ -75,7 +80,8 @@ def open_table(db: Database, source: Source, required: Sequence[str], optional: 
 
 def open_fields(db: Database, source: Source, wanted: Wanted) -> list[str]:
     """Make `raw`, and `every_row`, which also has the rows with a fault."""
-    table = open_cells(db, source, wanted)
+    with blaming(source):
+        table = open_cells(db, source, wanted)
     require(db, table, wanted)
     unescape = "from_text" if table.grid.for_spreadsheets else ""
     fields = ", ".join(
@@ -96,24 +102,36 @@ def refuse(db: Database, source: Source, faults: str, advice: str = "") -> None:
         raise InputError("\n".join(filter(None, [*lines, f"And {more:,} more." if more else "", advice])))
 
 
-def open_cells(db: Database, source: Source, wanted: Wanted) -> Table:
-    db.run("cells")
+@contextmanager
+def blaming(source: Source) -> Iterator[None]:
+    """Report what the libraries raise on a damaged file as the bad input that it is."""
     try:
-        grid = _open(db, source, wanted)
+        yield
     except UnicodeError:
         raise InputError(f"{source.name} is not text in UTF-8. Save it as UTF-8 (in Excel, as CSV UTF-8).") from None
     except (duckdb.InvalidInputException, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        reason = str(error).splitlines()[0]
         if "line size" in str(error).lower():
-            reason = f"a row has over {MAX_ROW_CHARACTERS:,} characters, which is the limit"
+            raise InputError(f"{source.name}: a row is past the limit of {MAX_ROW_BYTES:,} bytes. Cut it.") from None
+        reason = str(error).splitlines()[0]
         raise InputError(f"{source.name} cannot be read ({reason}). If it was cut short, write it again.") from None
+
+
+def open_cells(db: Database, source: Source, wanted: Wanted) -> Table:
+    db.run("cells")
+    grid = _open(db, source, wanted)
     columns = db.columns("cells")
     types = [columns[f"c{index}"] for index in range(len(grid.header))]
     places = wanted.locate(grid.header, source.name)
     if grid.headerless and not places and wanted.required[:3] == TRIPLE and len(types) == 3 and _holds_triples(db):
         log.info("%s has no header: read as subject, relation, object.", source.name)
         places = {name: index for index, name in enumerate(TRIPLE)}
-    return Table(source, grid, places, types)
+    texts = [index for name, index in places.items() if types[index] == "VARCHAR" and name in wanted.required]
+    return Table(source, grid, places, types, [index for index in texts if not changes(db, "trimmed", f"c{index}")])
+
+
+def changes(db: Database, macro: str, column: str) -> bool:
+    """Whether a macro would change any cell. Asking costs far less than applying it: Parquet tests each name once."""
+    return bool(db.rows(f"SELECT 1 FROM cells WHERE {macro}({column}) IS DISTINCT FROM {column} LIMIT 1"))
 
 
 def require(db: Database, table: Table, wanted: Wanted) -> None:

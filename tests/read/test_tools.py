@@ -1,0 +1,105 @@
+import json
+
+import pandas as pd
+import pytest
+
+from efire import InputError
+
+ADA, LONDON = {"name": "Ada", "id": "Q7259", "pos": [0, 3]}, {"name": "London", "id": "Q84", "pos": [9, 15]}
+REBEL = {"head": "Ada", "type": "born in", "tail": "London"}
+GLIREL = {"head_text": ["Ada", "King"], "tail_text": ["London"], "label": "born in", "score": 0.99}
+DOCUMENT = {
+    "title": "Ada",
+    "vertexSet": [[{"name": "Ada", "type": "PER"}, {"name": "Ada King", "type": "PER"}], [{"name": "London"}]],
+    "labels": [{"h": 0, "t": 1, "r": "P19"}],
+}
+BORN = ("Ada", "born in", "London", 0.75)
+RECORDS = {
+    "OpenNRE": ([{"token": ["Ada"], "h": ADA, "t": LONDON, "relation": "P19"}], [("Q7259", "P19", "Q84", 0.75)]),
+    "OpenNRE literals": (
+        repr({"text": "", "h": {"name": "Ada"}, "t": {"name": "London"}, "relation": "born in"}),
+        [BORN],
+    ),
+    "OpenNRE bags": (
+        json.dumps([{"entpair": ["a", "b"], "relation": name, "score": 0.8} for name in "qr"]),
+        [("a", "q", "b", 0.8), ("a", "r", "b", 0.8)],
+    ),
+    "GLiREL": (
+        [GLIREL, GLIREL | {"head_text": ["London"], "tail_text": ["Ada", "King"]}],
+        [("Ada King", "born in", "London", 0.99), ("London", "born in", "Ada King", 0.99)],
+    ),
+    "GLiREL by text": (json.dumps([[GLIREL], []]), [("Ada King", "born in", "London", 0.99)]),
+    "ReLiK": (
+        [{"triplets": []}, {"triplets": [[[0, 3, "Ada Lovelace", "Ada"], "r", [9, 15, "--NME--", "London"], 0.5]]}],
+        [("Ada Lovelace", "r", "London", 0.5)],
+    ),
+    "REBEL": ([{"text": "Ada was born in London.", "triplets": [REBEL]}], [BORN]),
+    "LangChain": (
+        [
+            {
+                "relationships": [
+                    {"source": {"id": "Ada", "type": "P"}, "target": {"id": "London"}, "type": "born in"}
+                ],
+                "source": {"page_content": "Ada was born in London.", "metadata": {}},
+            }
+        ],
+        [BORN],
+    ),
+    "Text2KGBench": ([{"id": 1, "triples": [["Ada", "born", 1815]]}], [("Ada", "born", "1815", 0.75)]),
+    "CoreNLP": (
+        json.dumps({"sentences": [{"kbp": [{"subject": "Ada", "relation": "born in", "object": "London"}]}]}, indent=2),
+        [BORN],
+    ),
+    "DocRED": ([DOCUMENT], [("Ada King", "P19", "London", 0.75)]),
+}
+
+
+@pytest.mark.parametrize("tool", RECORDS)
+def test_native_records(ingested, save, tool):
+    content, expected = RECORDS[tool]
+    assert ingested(save("out.txt" if "literals" in tool else "out.json", content)).scores() == expected
+
+
+def test_records_in_a_data_frame(triples):
+    assert triples(pd.DataFrame([GLIREL])) == [("Ada King", "born in", "London")]
+
+
+def test_ids_are_identity_and_names_are_shown(ingested, save):
+    records = [{"h": ADA | {"name": name}, "t": LONDON, "relation": "r"} for name in ("Lovelace", "Ada", "Lovelace")]
+    entities = ingested(save("m.jsonl", records)).query("SELECT name, label FROM entities")
+    assert entities == [("Q7259", "Lovelace"), ("Q84", "London")]
+
+
+def test_docred_results_point_into_the_documents(ingested, save):
+    results = save("atlop.json", json.dumps([{"title": "Ada", "h_idx": 1, "t_idx": 0, "r": "P1"}]))
+    documents = save("test.json", json.dumps([DOCUMENT]))
+    read = ingested(results, documents).scores("subject, object, source, document, object_type")
+    assert read == [("London", "Ada King", "atlop", "Ada", "PER")]
+    with pytest.raises(InputError, match="--documents"):
+        ingested(results)
+    with pytest.raises(InputError, match="row 1: there is no entity 2"):
+        ingested(save("bad.json", [{"title": "Ada", "h_idx": 2, "t_idx": 0, "r": "P1"}]), documents)
+
+
+def test_a_language_model_s_gaps_and_repeats_are_counted_and_stop_nothing(ingested, save):
+    found = [["a", "r", "b"], ["a", "r", "b"], ["a", "r"], ["a", "r", " "], ["a", "r", "Paris", "France"]]
+    responses = save("m.jsonl", [{"id": "d1", "triples": found}, {"id": "d2", "triples": []}])
+    read = ingested(responses, documents=save("texts.csv", "id,text\nd1,A and B.\n"))
+    assert read.info["input_rows"] == {"rows": 6, "used": 1, "repeated": 1, "skipped": 4}
+    assert set(read.scores("document, sentence")) == {("d1", "A and B.")}
+
+
+def test_a_malformed_record_is_named(ingested, save):
+    with pytest.raises(InputError, match=r"m.jsonl, row 2: label: Field required"):
+        ingested(save("m.jsonl", [GLIREL, {"head_text": "a", "tail_text": "b"}]))
+
+
+def test_a_python_literal_is_never_run(triples, save, tmp_path):
+    with pytest.raises(InputError, match="row 1: it is not valid JSON"):
+        triples(save("m.jsonl", f"{{'h': open({str(tmp_path / 'ran')!r}, 'w')}}\n"))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_graphrag_is_refused_for_its_true_cause(ingested, save):
+    with pytest.raises(InputError, match=r"GraphRAG.*no relation type"):
+        ingested(save("m.csv", "source,target,description,weight,rank\na,b,knows,1.0,0.5\n"))
