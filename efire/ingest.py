@@ -7,7 +7,7 @@ from efire.database import literal
 from efire.errors import InputError
 from efire.read.columns import DETAILS
 from efire.read.mentions import Mentions, open_mentions
-from efire.read.naming import aliased, has_view, keyed, note_variants
+from efire.read.naming import aliased, has_table, keyed, note_variants
 from efire.read.options import ScoreKind
 from efire.read.sources import Source
 from efire.read.tables import blaming
@@ -75,7 +75,7 @@ def ingest(
         _write_scores(work, opened, "mended_rows")
         used = db.value("SELECT count(*) FROM scores")
     db.write("(SELECT relation FROM codes WHERE code > 0 ORDER BY ALL)", work.folder / "file_relations.parquet")
-    normalized = has_view(db, "normalized")
+    normalized = has_table(db, "normalized")
     if normalized or {"subject_name", "object_name"} & set(opened.columns):
         db.execute(f"CREATE VIEW aliased_rows AS FROM {aliased(db, 'every_row')}")
         db.run("spellings", normalized=normalized)
@@ -125,6 +125,7 @@ def merge(work: Work, files: list[Output], labels: list[Output], naming: Output,
         "repeats": repeats,
         "entities": db.value("SELECT count(*) FROM entities"),
         "relations": relations,
+        "typed": any({"subject_type", "object_type"} & set(file.info["columns"]) for file in files),
         "input_rows": rows,
         "input_files": accounts,
         "notes": notes,

@@ -10,7 +10,8 @@ END;
 CREATE OR REPLACE MACRO number_text(number) AS regexp_replace(number::VARCHAR, '\.0$', '');
 
 CREATE OR REPLACE MACRO decimal_point(cell) AS CASE
-    WHEN contains(cell, ',') AND regexp_full_match(cell, '[+-]?\d*,\d+([eE][+-]?\d+)?\s*%?') THEN replace(cell, ',', '.')
+    WHEN contains(cell, ',') AND regexp_full_match(cell, '([+-]?\d*,\d+([eE][+-]?\d+)?\s*(%|;\s*|$))+')
+        THEN replace(cell, ',', '.')
     ELSE cell
 END;
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 from efire.database import Database, literal
 from efire.read.columns import DETAILS, MENTION_FIELDS, TRIPLE, Wanted, plain
-from efire.read.naming import has_view
+from efire.read.naming import has_table
 from efire.read.sources import Source
 from efire.read.tables import Table, changes, is_graphrag, open_cells, require
 
-_NOT_A_RELATION = re.compile(r"(.*_)?(id|idx|index|start|end|pos|offset|row|line|count|year|weight|degree)|unnamed.*")
+_NOT_A_RELATION = re.compile(
+    r"(.*_)?(id|idx|index|start|end|pos|offset|row|line|count|year|weight|degree|label|gold)|unnamed.*"
+)
 _NO_RELATION = ("na", "n/a", "no_relation")
 
 
@@ -31,7 +33,7 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
     wanted = Wanted(TRIPLE, MENTION_FIELDS[len(TRIPLE) :], column)
     table = open_cells(db, source, wanted)
     if spread := _relation_columns(db, table, wanted, percent):
-        table = replace(table, places={name: index for name, index in table.places.items() if name != "relation"})
+        table = _without_relation(table)
     else:
         require(db, table, wanted)
 
@@ -44,7 +46,7 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         fields["source"] = f"coalesce({fields['source']}, {literal(system)})"
         present.append("source")
     rows = "cells"
-    if "document" in present and has_view(db, "documents"):
+    if "document" in present and has_table(db, "documents"):
         rows += f" LEFT JOIN documents d(text_of, text) ON text_of = {fields['document']}"
         fields["sentence"] = f"coalesce({fields['sentence']}, text)"
         present.append("sentence")
@@ -71,6 +73,10 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
     return Mentions(table, columns, spread)
 
 
+def _without_relation(table: Table) -> Table:
+    return replace(table, places={name: index for name, index in table.places.items() if name != "relation"})
+
+
 def _relation_columns(db: Database, table: Table, wanted: Wanted, percent: bool) -> dict[int, str]:
     """Two or more columns of numbers, in a table that has a pair and no score.
 
@@ -78,7 +84,8 @@ def _relation_columns(db: Database, table: Table, wanted: Wanted, percent: bool)
     """
     if not {"subject", "object"} <= table.places.keys() or "score" in table.places or is_graphrag(table):
         return {}
-    others = {index: name for index, name in table.others.items() if not _NOT_A_RELATION.fullmatch(plain(name))}
+    others = _without_relation(table).others
+    others = {index: name for index, name in others.items() if not _NOT_A_RELATION.fullmatch(plain(name))}
     has_na = any(plain(name) in _NO_RELATION for name in others.values())
     if len(others) < 2 or table.grid.headerless or "relation" in wanted.chosen:
         return {}

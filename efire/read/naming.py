@@ -29,7 +29,7 @@ def read_naming(work: Work, entity_aliases: list[Source], relation_aliases: list
 def keyed(db: Database, table: str, entities: Sequence[str] = ENDS, relations: Sequence[str] = ("relation",)) -> str:
     """A table expression for `table` with the names in these columns replaced by their keys."""
     table = aliased(db, table, entities, relations)
-    if not has_view(db, "normalized"):
+    if not has_table(db, "normalized"):
         return table
     db.run("cells")
     keys = [f"folded({name}) AS {name}" for name in entities]
@@ -39,10 +39,10 @@ def keyed(db: Database, table: str, entities: Sequence[str] = ENDS, relations: S
 
 def aliased(db: Database, table: str, entities: Sequence[str] = ENDS, relations: Sequence[str] = ("relation",)) -> str:
     """A table expression for `table` with each alias replaced by its name, as the user spelt that."""
-    if not has_view(db, "aliases"):
+    if not has_table(db, "aliases"):
         return table
     db.run("cells")
-    fold = "folded" if has_view(db, "normalized") else ""
+    fold = "folded" if has_table(db, "normalized") else ""
     names, joins = [], []
     for kind, columns, finish in (("entity", entities, ""), ("relation", relations, "relation_or_na")):
         for column in columns:
@@ -53,15 +53,16 @@ def aliased(db: Database, table: str, entities: Sequence[str] = ENDS, relations:
     return f"(SELECT t.* REPLACE ({', '.join(names)}) FROM {table} t {' '.join(joins)})"
 
 
-def has_view(db: Database, name: str) -> bool:
-    return bool(db.rows("FROM duckdb_views() WHERE view_name = ?", name))
+def has_table(db: Database, name: str) -> bool:
+    names = "SELECT view_name FROM duckdb_views() UNION ALL SELECT table_name FROM duckdb_tables()"
+    return name in db.values(names)
 
 
 def note_variants(db: Database) -> list[str]:
     """Say which of the `entities` and `relations` --normalize would merge."""
     db.run("cells")
     notes = []
-    for table in () if has_view(db, "normalized") else ("entities", "relations"):
+    for table in () if has_table(db, "normalized") else ("entities", "relations"):
         groups = db.rows(
             f"""SELECT min(key), max(key), count(*) OVER () FROM {table}
             GROUP BY hash(folded(key)) HAVING count(*) > 1 ORDER BY count(*) DESC, 1 LIMIT {EXAMPLES}"""

@@ -7,7 +7,7 @@ import io
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Table: TypeAlias = "str | os.PathLike[str] | DataFrame"
-Tables: TypeAlias = "Table | list[Table] | tuple[Table, ...] | None"
+Tables: TypeAlias = "Table | Sequence[Table] | None"
 
 _DATA_SUFFIXES = {
     *(

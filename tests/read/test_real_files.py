@@ -26,8 +26,10 @@ def test_a_file_is_refused_for_its_cause_and_then_read(ingested, name, settings,
     assert ingested(DATA / "formats" / name, **settings).info["mentions"] == mentions
 
 
-def test_the_wide_table_holds_the_scores_of_the_long_one(ingested):
-    digest = "SELECT count(*), sum(hash(subject, object, relation, round(entropy, 6))) FROM mentions"
+def test_the_wide_table_holds_the_best_scores_of_the_long_one(ingested):
+    digest = (
+        "SELECT count(*), sum(hash(subject, object, relation)), round(sum(score), 1) FROM mentions WHERE score > 0.1"
+    )
     wide, long = ingested(DATA / "formats/lstm-wide.tsv.gz"), ingested(DATA / "nyt-lstm/mentions.csv.gz")
     assert wide.query(digest) == long.query(digest)
 

@@ -1,0 +1,144 @@
+"""Time each reader on a million rows, beside DuckDB's own read of the same file.
+
+    python benchmarks/readers.py [--rows N] [FORMAT...]
+
+"read" opens the file, finds its columns and fetches every field once. "ingest" is the whole step, which also checks
+the rows, tallies the mentions and writes them. Times are CPU seconds, the least of three where a run is short.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from efire.database import Database
+from efire.ingest import ingest
+from efire.read.documents import read_documents
+from efire.read.mentions import open_mentions
+from efire.read.naming import read_naming
+from efire.read.sources import Source, sources
+from efire.settings import Settings
+from efire.steps import Output, Runner, open_tables
+
+PER_TEXT = 10
+LONG = """SELECT i // 4 AS mention_id, 'entity ' || hash(i // 4) % 50000 AS subject,
+    'entity ' || hash(i // 4, 1) % 50000 AS object, 'relation_' || (i % 4 * 12 + hash(i) % 12) AS relation,
+    hash(i, 2) % 250000 / 1e6 AS score FROM range({rows}) t(i)"""
+WIDE = """SELECT subject, object, score AS NA, score AS born_in, score AS lives_in, score AS works_for FROM long"""
+
+# The file's name, its query, its options for COPY, and DuckDB's reader.
+TABLES = {
+    "csv": ("m.csv", "FROM long", "HEADER", "read_csv"),
+    "csv.gz": ("m.csv.gz", "FROM long", "HEADER", "read_csv"),
+    "tsv": ("m.tsv", "FROM long", "DELIMITER '\t'", "read_csv"),
+    "wide csv": ("wide.csv", WIDE, "HEADER", "read_csv"),
+    "parquet": ("m.parquet", "FROM long", "FORMAT parquet", "read_parquet"),
+    "jsonl": ("m.jsonl", "FROM long", "FORMAT json", "read_json"),
+    "json": ("m.json", "FROM long", "FORMAT json, ARRAY true", "read_json"),
+}
+
+
+def each(record: Callable[..., Any]) -> Callable[[list[Any]], list[Any]]:
+    return lambda rows: [record(*row) for row in rows]
+
+
+def listed(wrap: Callable[[list[Any]], Any], part: Callable[..., Any]) -> Callable[[list[Any]], list[Any]]:
+    return lambda rows: [wrap([part(*row) for row in rows])]
+
+
+# The records that each tool writes for the rows of one text.
+TOOLS = {
+    "OpenNRE": each(lambda s, r, o, p: {"token": [s, o], "h": {"id": s, "name": s}, "t": {"id": o}, "relation": r}),
+    "OpenNRE bags": each(lambda s, r, o, p: {"entpair": [s, o], "relation": r, "score": p}),
+    "GLiREL": each(lambda s, r, o, p: {"head_text": s.split(), "tail_text": o.split(), "label": r, "score": p}),
+    "DocRED results": each(lambda s, r, o, p: {"title": "text", "h_idx": int(s[7:]), "t_idx": int(o[7:]), "r": r}),
+    "ReLiK": listed(lambda found: {"triplets": found}, lambda s, r, o, p: [[0, 1, s, s], r, [2, 3, o, o], p]),
+    "REBEL": listed(lambda found: found, lambda s, r, o, p: {"head": s, "type": r, "tail": o}),
+    "Text2KGBench": listed(lambda found: {"triples": found}, lambda s, r, o, p: [s, r, o]),
+    "LangChain": listed(
+        lambda found: {"relationships": found}, lambda s, r, o, p: {"source": {"id": s}, "target": {"id": o}, "type": r}
+    ),
+    "CoreNLP": listed(
+        lambda found: {"sentences": [{"kbp": found}]}, lambda s, r, o, p: {"subject": s, "relation": r, "object": o}
+    ),
+}
+FORMATS = [*TABLES, "DataFrame", "uneven csv", "xlsx", *TOOLS]
+
+
+def write(db: duckdb.DuckDBPyConnection, name: str, folder: Path) -> tuple[Any, str | None]:
+    """The table in this format, and DuckDB's reader of it, if it has one."""
+    if name in TABLES:
+        file, query, options, reader = TABLES[name]
+        db.execute(f"COPY ({query}) TO '{folder / file}' ({options})")
+        return folder / file, f"{reader}('{folder / file}')"
+    if name == "DataFrame":
+        db.register("frame", frame := db.sql("FROM long").df())
+        return frame, "frame"
+    if name == "uneven csv":
+        path, reader = write(db, "csv", folder)
+        path.write_text(path.read_text().replace("\n", "\n\n", 1))
+        return path, reader
+    if name == "xlsx":
+        import openpyxl
+
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet()
+        for row in [db.sql("FROM long").columns, *db.sql("FROM long").fetchall()]:
+            sheet.append(row)
+        book.save(folder / "m.xlsx")
+        return folder / "m.xlsx", None
+    rows = db.sql("SELECT subject, relation, object, score FROM long").fetchall()
+    with (folder / "records.jsonl").open("w") as file:
+        for start in range(0, len(rows), PER_TEXT):
+            file.writelines(json.dumps(record) + "\n" for record in TOOLS[name](rows[start : start + PER_TEXT]))
+    return folder / "records.jsonl", None
+
+
+def seconds(action: Callable[[], object]) -> float:
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 2:
+        started = time.process_time()
+        action()
+        times.append(time.process_time() - started)
+    return min(times)
+
+
+def read(source: Source, documents: list[Output]) -> None:
+    with Database() as db:
+        open_tables(db, documents)
+        open_mentions(db, source, (), "", percent=False)
+        db.execute("SELECT max(hash(mention_id, subject, relation, object, try_cast(score AS DOUBLE))) FROM every_row")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("formats", nargs="*", default=FORMATS)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    options = parser.parse_args()
+    print("| format | DuckDB | read | ratio | ingest |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch, duckdb.connect() as db:
+        folder = Path(scratch)
+        db.execute(f"SET enable_progress_bar = false; CREATE TABLE long AS {LONG.format(rows=options.rows)}")
+        run = Runner(Settings(), folder)
+        naming = run(read_naming, [], [])
+        vertices = [[{"name": f"entity {number}"}] for number in range(50_000)]
+        (folder / "texts.json").write_text(json.dumps([{"title": "text", "vertexSet": vertices}]))
+        texts = run(read_documents, sources(folder / "texts.json"))
+        for name in options.formats:
+            table, reader = write(db, name, folder)
+            (source,), documents = sources(table), [texts] if name == "DocRED results" else []
+            ours = seconds(partial(read, source, documents))
+            whole = seconds(partial(run, ingest, source, "", naming, documents))
+            theirs = reader and seconds(partial(db.execute, f"CREATE OR REPLACE TABLE loaded AS FROM {reader}"))
+            beside = f"{theirs:.2f} | {ours:.2f} | {ours / theirs:.1f}" if theirs else f"| {ours:.2f} |"
+            print(f"| {name} | {beside} | {whole:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
