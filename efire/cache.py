@@ -12,7 +12,6 @@ import platform
 import re
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -22,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from efire.errors import EfireError
+from efire.own_files import CACHE_STORE
 from efire.read.sources import Source, file_digest
 from efire.scratch import scratch_folder
 from efire.settings import Settings
@@ -56,7 +56,7 @@ class Cache:
 
     @property
     def store(self) -> Path:
-        return self.folder / "efire-steps"
+        return self.folder / CACHE_STORE
 
     @contextmanager
     def workspace(self, limit: int) -> Iterator[Path]:
@@ -99,13 +99,13 @@ class Cache:
 
 
 def _fetch(entry: Path, step: str, scratch: Path) -> Output | None:
-    started, folder = time.perf_counter(), _new_folder(scratch)
+    folder = _new_folder(scratch)
     with suppress(OSError, ValueError, KeyError, TypeError):
         manifest = json.loads((entry / "manifest.json").read_bytes())
         _link(entry / "files", folder)
         if _content_digest(folder, manifest["info"]) == manifest["digest"]:
             os.utime(entry)
-            return Output(step, folder, manifest["info"], time.perf_counter() - started, manifest["digest"], True)
+            return Output(step, folder, manifest["info"], manifest["seconds"], manifest["digest"], True)
     _discard(entry, scratch)
     return None
 
@@ -113,7 +113,8 @@ def _fetch(entry: Path, step: str, scratch: Path) -> Output | None:
 def _keep(output: Output, entry: Path, scratch: Path) -> None:
     staged = _new_folder(scratch)
     _link(output.folder, staged / "files")
-    (staged / "manifest.json").write_text(json.dumps({"info": output.info, "digest": output.digest}))
+    manifest = {"info": output.info, "seconds": output.seconds, "digest": output.digest}
+    (staged / "manifest.json").write_text(json.dumps(manifest))
     with suppress(OSError):  # another run was first
         staged.rename(entry)
 

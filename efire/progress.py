@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from efire.steps import Output, Runner, Step, execute
@@ -38,11 +38,14 @@ class WatchedRunner(Runner):
         if not calls:
             return []
         outputs: list[Output] = []
-        with progress_bar(title_of(step)) as report:
+        with self.progress(title_of(step)) as report:
             for inputs in calls:
                 outputs.append(self.execute(step, inputs, lambda share: report((len(outputs) + share) / len(calls))))
                 report(len(outputs) / len(calls))
         return outputs
+
+    def progress(self, title: str) -> AbstractContextManager[Report]:
+        return progress_bar(title)
 
     def execute(self, step: Step, inputs: Sequence[object], report: Report) -> Output:
         return execute(step, inputs, self.settings, Path(tempfile.mkdtemp(dir=self.scratch)), progress=report)

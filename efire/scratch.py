@@ -2,11 +2,13 @@
 
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PREFIX = ".efire-scratch-"
+MAKING_SECONDS = 600
 
 
 @contextmanager
@@ -36,6 +38,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 def sweep(parent: Path) -> None:
     """Remove the scratch folders of dead processes."""
-    for lock in parent.glob(f"{PREFIX}*/lock"):
-        with suppress(OSError), locked(lock, wait=False):
-            shutil.rmtree(lock.parent)
+    for folder in parent.glob(f"{PREFIX}*"):
+        with suppress(OSError):
+            # One with no lock is being made just now, or was half removed.
+            if (folder / "lock").exists() or time.time() - folder.stat().st_mtime > MAKING_SECONDS:
+                with locked(folder / "lock", wait=False):
+                    shutil.rmtree(folder)

@@ -1,0 +1,70 @@
+"""Repeat a run from its record, with no cache, and compare."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from efire.diff import changed_inputs, changed_values, comparing, headline
+from efire.errors import InputError
+from efire.pipeline import run_pipeline
+from efire.progress import WatchedRunner
+from efire.read.sources import Inputs, Source, file_digest
+from efire.run_folder import read_summary
+from efire.settings import Settings, validated
+from efire.steps import Info
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The run matches if it has no `differences`. `circumstances` may explain them, or may have done no harm."""
+
+    differences: list[str]
+    circumstances: list[str]
+
+
+def rerun(folder: Path) -> Verdict:
+    record = read_summary(folder)
+    given = recorded_sources(folder, record)
+    known = {name: value for name, value in record["settings"].items() if name in Settings.model_fields}
+    settings = validated(Settings, known, f"{folder / 'summary.json'}: ")
+    hashed = {role: [{"path": each.name, "sha256": each.digest} for each in sources] for role, sources in given.items()}
+    differences = list(changed_inputs(record, {"inputs": hashed}))
+
+    with tempfile.TemporaryDirectory(prefix="efire-") as scratch:
+        again = Path(scratch, "run")
+        again.mkdir()
+        try:
+            run_pipeline(WatchedRunner(settings, Path(scratch)), given, again)
+        except InputError as error:
+            raise InputError("\n".join([str(error), *differences])) from None
+        summary = read_summary(again)
+        differences += [*_changed_facts(folder, again), *changed_values(record, summary, "metrics")]
+
+    circumstances = list(changed_values(record, summary, "settings", "versions"))
+    if not (record["optimal"] and summary["optimal"]):
+        circumstances.append("the ILP stopped at its time limit, so its answer depends on the machine's speed")
+    return Verdict(differences, circumstances)
+
+
+def recorded_sources(folder: Path, record: Info) -> dict[str, list[Source]]:
+    """The files that the run read, as they are now. A relative path starts at the run's folder."""
+    given: dict[str, list[Source]] = {role: [] for role in Inputs.model_fields}
+    for role, files in record["inputs"].items():
+        for name in (each["path"] for each in files):
+            if name is None:
+                raise InputError(f"{folder} read its {role} from a DataFrame. Only a run on files can be repeated.")
+            if not (folder / name).is_file():
+                raise InputError(f"{folder} read its {role} from {name}, which is gone. Put it back to repeat the run.")
+            given.setdefault(role, []).append(Source(name, file_digest(folder / name), (folder / name).absolute()))
+    return given
+
+
+def _changed_facts(before: Path, after: Path) -> list[str]:
+    with comparing(before, after) as db:
+        if db.rows("FROM changes LIMIT 1"):
+            return [f"facts: {headline(db)}"]
+        moved = db.value(
+            "SELECT count(*) FROM facts_before a JOIN facts_after b USING (subject, relation, object) "
+            "WHERE a.rank <> b.rank OR abs(a.score - b.score) > 1e-9"
+        )
+    return [f"facts: the same, but {moved:,} have another rank or score"] if moved else []
