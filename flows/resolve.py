@@ -4,13 +4,18 @@ from prefect import flow
 
 from efire.job import Job
 from efire.pipeline import run_pipeline
-from efire.publish import publishing
+from efire.publish import latest_run
+from efire.tasks.artifacts import show_run
 from efire.tasks.runner import flow_runner
+from efire.tasks.server import has_ui
 
 
 @flow(name="efire-resolve", persist_result=False)
 def resolve(job: Job) -> None:
     """Resolve extractor outputs into ranked, conflict-free facts. Steps whose inputs have not changed are reused."""
     given = job.sources()
-    with publishing(job.out) as folder, flow_runner(job.settings, job) as run:
+    with job.publishing(given) as folder, flow_runner(job.settings, job, job.dask) as run:
         run_pipeline(run, given, folder)
+        if has_ui.get():
+            # As a state, so that a fault in showing the result does not lose it.
+            show_run(folder, latest_run(job.out), return_state=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,14 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
 from efire.cache import Cache
+from efire.errors import EfireError
 from efire.job import CacheOptions
 from efire.progress import Report, WatchedRunner, title_of
 from efire.read.sources import Source
 from efire.settings import Settings
 from efire.steps import Output, Step
+from efire.tasks.artifacts import ProgressArtifact
+from efire.tasks.server import has_ui
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
 LASTING_FAULTS = (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError)
@@ -53,8 +57,24 @@ def run_step(
 class FlowRunner(WatchedRunner):
     cache: Cache = field(kw_only=True)
 
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Report]:
+        artifact = ProgressArtifact(title)
+
+        def report(share: float) -> None:
+            bar(share)
+            if has_ui.get():
+                artifact.report(share)
+
+        with super().progress(title) as bar:
+            yield report
+
+    def hooks(self) -> dict[str, Any]:
+        """Further fields of `Work`, for a step that runs in this process."""
+        return {}
+
     def execute(self, step: Step, inputs: Sequence[object], report: Report) -> Output:
-        named, parameters = self.task_for(step, inputs, progress=report)
+        named, parameters = self.task_for(step, inputs, progress=report, **self.hooks())
         output: Output = named(**parameters, return_state=True).result()
         return output
 
@@ -67,8 +87,16 @@ class FlowRunner(WatchedRunner):
 
 
 @contextmanager
-def flow_runner(settings: Settings, options: CacheOptions) -> Iterator[FlowRunner]:
+def flow_runner(settings: Settings, options: CacheOptions, dask: str | None = None) -> Iterator[FlowRunner]:
     """For use inside a flow. The folders of its outputs last until the block ends, and must not be changed."""
     cache = Cache(options.cache_folder)
     with cache.workspace(options.cache_limit) as scratch:
-        yield FlowRunner(settings, scratch, cache=cache)
+        if not dask:
+            yield FlowRunner(settings, scratch, cache=cache)
+            return
+        if not find_spec("prefect_dask"):
+            raise EfireError("--dask needs an optional extra: pip install 'efire[dask]'.")
+        from efire.tasks.cluster import ClusterRunner, joined
+
+        with joined(dask, scratch) as cluster:
+            yield ClusterRunner(settings, scratch, cache=cache, dask=cluster)

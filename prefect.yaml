@@ -1,0 +1,42 @@
+# `prefect deploy --all` makes these two deployments. docs/operations.md has the steps.
+# Relative paths start at the folder that you deploy from. `job` takes every option of `efire run`.
+name: efire
+
+definitions:
+  work_pool: &work_pool
+    name: efire
+    job_variables:
+      env:
+        DO_NOT_TRACK: "1"
+        PREFECT_SERVER_ANALYTICS_ENABLED: "false"
+        PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
+        PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
+  one_at_a_time: &one_at_a_time
+    limit: 1
+    collision_strategy: ENQUEUE
+
+deployments:
+  - name: nightly
+    entrypoint: efire.flows.resolve:resolve
+    schedules:
+      - cron: "0 2 * * *"
+    concurrency_limit: *one_at_a_time
+    work_pool: *work_pool
+    parameters:
+      job:
+        mentions: [data/mentions]
+        kb: [data/kb.tsv]
+        out: out
+        keep: 30
+        max_changed: 0.5
+
+  - name: weekly
+    entrypoint: efire.flows.evaluate:evaluate
+    schedules:
+      - cron: "0 6 * * 1"
+    concurrency_limit: *one_at_a_time
+    work_pool: *work_pool
+    parameters:
+      evaluation:
+        out: out
+        gold: data/gold.tsv

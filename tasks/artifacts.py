@@ -1,0 +1,88 @@
+"""What the Prefect UI shows of a run. Users' text goes only into tables, whose cells are not read as Markdown."""
+
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from uuid import UUID
+
+import httpx
+from prefect import task
+from prefect.artifacts import (
+    create_markdown_artifact,
+    create_progress_artifact,
+    create_table_artifact,
+    update_progress_artifact,
+)
+
+from efire.diff import COLUMNS, KINDS, best_changes, causes, comparing, headline
+from efire.evaluate import METRICS
+from efire.run_folder import open_run, read_summary
+from efire.steps import Info
+
+ROWS_SHOWN = 10
+PROGRESS_SECONDS = 2.0
+
+
+@task(name="show run", task_run_name="show run", persist_result=False)
+def show_run(folder: Path, previous: Path | None) -> None:
+    """Publish the funnel, the P-R curve, the busiest constraints and what changed."""
+    summary = read_summary(folder)
+    show_table("funnel", "From mentions to facts", ("stage", "count"), _funnel(summary))
+    with open_run(folder) as db:
+        db.run("busiest_constraints", top=ROWS_SHOWN)
+        rows = db.rows("FROM busiest_constraints")
+        show_table("constraints", "The constraints that rejected most", list(db.columns("busiest_constraints")), rows)
+    if previous:
+        with comparing(previous, folder) as db:
+            changes = [(kind, *row) for kind in KINDS for row in best_changes(db, kind, ROWS_SHOWN)]
+            show_table("changes", f"Since the last run: {headline(db)}", ("change", *COLUMNS), changes)
+        differences = [(cause,) for cause in causes(read_summary(previous), summary)]
+        show_table("causes", "Inputs, settings and versions since the last run", ("difference",), differences)
+
+
+@task(name="show scores", task_run_name="show scores", persist_result=False)
+def show_scores(runs: list[Path], cards: list[Info]) -> None:
+    """Publish each run's metrics, and how its p25 differs from that of the first."""
+    rows: list[tuple[object, ...]] = []
+    for run, card in zip(runs, cards, strict=True):
+        drift = "{value:+.4f} [{low:+.4f}, {high:+.4f}]".format_map(card["difference"]["p25"]) if rows else ""
+        rows.append((run.name, card["facts"], *(round(card[name], 4) for name in METRICS), drift))
+    header = ("run", "facts", *METRICS, "p25 less the latest (95% interval)")
+    show_table("evaluation", f"Runs against today's gold. {cards[0]['protocol']}", header, rows)
+
+
+def show_table(key: str, description: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    if table := [dict(zip(header, row, strict=True)) for row in rows]:
+        create_table_artifact(table, f"efire-{key}", description)
+    else:
+        create_markdown_artifact("None.", f"efire-{key}", description)
+
+
+def _funnel(summary: Info) -> list[tuple[str, int]]:
+    return [
+        ("mentions", summary["mentions"]),
+        ("candidates", summary["candidates"]),
+        *((f"rejected: {reason}", count) for reason, count in summary["reasons"].items()),
+        ("easy facts", summary["easy_facts"]),
+        ("all facts", summary["facts"]),
+    ]
+
+
+class ProgressArtifact:
+    """Appears only in a long step, and is updated seldom."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.id: UUID | None = None
+        self.shown = time.monotonic()
+
+    def report(self, share: float) -> None:
+        if time.monotonic() - self.shown < PROGRESS_SECONDS and not (share == 1 and self.id):
+            return
+        with suppress(httpx.HTTPError):  # not worth the step
+            if self.id:
+                update_progress_artifact(self.id, 100 * share)
+            else:
+                self.id = create_progress_artifact(100 * share, description=self.title)  # type: ignore[assignment]
+        self.shown = time.monotonic()

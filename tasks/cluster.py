@@ -1,0 +1,82 @@
+"""Spread the per-file and per-shard steps, and the ILP's batches, over a Dask cluster that shares our storage."""
+
+import socket
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from prefect.settings import get_current_settings
+from prefect_dask.task_runners import DaskTaskRunner
+
+from efire.cache import software_digest
+from efire.errors import EfireError
+from efire.progress import title_of
+from efire.steps import Output, Step
+from efire.tasks.runner import FlowRunner
+from efire.tasks.server import HOST
+
+CONNECT_SECONDS = 10
+
+
+@dataclass
+class ClusterRunner(FlowRunner):
+    """Dask gives the work of a worker that dies to another."""
+
+    dask: DaskTaskRunner = field(kw_only=True)
+
+    @property
+    def client(self) -> Any:
+        return self.dask.client
+
+    def execute_all(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+        if len(calls) < 2:
+            return super().execute_all(step, calls)
+        futures = [self.dask.submit(*self.task_for(step, inputs)) for inputs in calls]
+        outputs: list[Output] = []
+        with self.progress(title_of(step)) as report:
+            for future in futures:
+                outputs.append(future.result())
+                report(len(outputs) / len(calls))
+        return outputs
+
+    def shards(self, files: list[Output]) -> list[list[Output]]:
+        count = min(len(files), len(self.client.nthreads())) or 1
+        return [files[start::count] for start in range(count)]
+
+    def hooks(self) -> dict[str, Any]:
+        return {"spread": self.spread}
+
+    def spread(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterator[Any]:
+        # Plain Dask calls: as a Prefect task, a batch would cost more to track than to solve.
+        futures = self.client.map(function, list(batches), pure=False)
+        return (future.result() for future in futures)
+
+
+@contextmanager
+def joined(address: str, scratch: Path) -> Iterator[DaskTaskRunner]:
+    with DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS}) as dask:
+        try:
+            client = dask.client
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise EfireError(f"No Dask scheduler with a worker answers at {address} ({error}). Check --dask.") from None
+        _require_fit_workers(client, scratch)
+        yield dask
+
+
+def _require_fit_workers(client: Any, scratch: Path) -> None:
+    on_loopback = f"//{HOST}:" in (get_current_settings().api.url or "")
+    host, software, _ = _describe(scratch)
+    for worker, answer in client.run(_describe, scratch, on_error="return").items():
+        if isinstance(answer, Exception) or answer[1] != software:
+            raise EfireError(f"The Dask worker {worker} has another efire, or other libraries. Install the same there.")
+        if not answer[2]:
+            raise EfireError(f"The Dask worker {worker} cannot see {scratch.parent}. Put --cache on shared storage.")
+        if on_loopback and answer[0] != host:
+            raise EfireError(f"The Dask worker {worker} cannot reach a server on {HOST}. Set PREFECT_API_URL.")
+
+
+def _describe(scratch: Path) -> tuple[str, str, bool]:
+    return socket.gethostname(), software_digest(), scratch.is_dir()

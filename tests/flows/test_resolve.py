@@ -1,0 +1,205 @@
+import os
+import shutil
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import efire as library
+from efire import example
+from efire.publish import kept_runs
+from efire.run_folder import read_summary
+from tests.flows.processes import efire, eventually, find, free_port, last_flow_run, python
+
+RUN = ("run", "mentions", "--kb", "kb.tsv", "--gold", "gold.tsv")
+server = pytest.mark.server
+
+
+@pytest.fixture(autouse=True)
+def inputs(apart):
+    Path("mentions").mkdir()
+    shutil.copy(example.MENTIONS, "mentions/monday.csv")
+    shutil.copy(example.KB, "kb.tsv")
+    shutil.copy(example.GOLD, "gold.tsv")
+
+
+def run(*options):
+    """The steps that were computed."""
+    done = efire(*RUN, *options)
+    assert done.returncode == 0, done.stderr
+    summary = read_summary(Path("out"))
+    assert set(done.stderr.splitlines()) <= set(summary["notes"])
+    return set(summary["seconds"]) - set(summary["cached"])
+
+
+def run_with_fault(code, *options):
+    """Run in a process that executes `code` first."""
+    return python("-c", f"{code}\nimport sys, efire.cli\nsys.exit(efire.cli.main())", *RUN, *options)
+
+
+def assert_equals_a_run_from_scratch(**options):
+    result = library.resolve("mentions", kb="kb.tsv", gold="gold.tsv", **options)
+    for name in ("facts.parquet", "rejected.parquet", "facts.csv", "rejected.csv", "constraints.tsv"):
+        assert Path("out", name).read_bytes() == (result.folder / name).read_bytes(), name
+    timeless = {"seconds": None, "cached": None}
+    assert read_summary(Path("out")) | timeless == result.summary | timeless
+
+
+def task_states(api, last="show run"):
+    flow_run = last_flow_run(api)
+
+    def recorded():
+        tasks = {task["name"]: task for task in find(api, "task_runs", flow_run)}
+        return last in tasks and all(task["end_time"] for task in tasks.values()) and tasks
+
+    return {name: (task["state_name"], task["run_count"]) for name, task in eventually(recorded).items()}
+
+
+def test_with_no_set_up_the_flow_writes_what_the_library_does_and_then_recomputes_nothing():
+    assert {"ingest", "easy_first", "solve_ilp"} <= run("--method", "efire")
+    assert_equals_a_run_from_scratch(method="efire")
+    assert run("--method", "efire") == set()
+
+
+@server
+def test_only_what_a_change_reaches_is_recomputed(prefect_api):
+    run()
+    again = run("--epsilon", "0.9")
+    assert "easy_first" in again
+    assert not again & {"ingest", "merge", "read_kb", "redundancy"}
+
+    Path("gold.tsv").write_bytes(b"\n".join(example.GOLD.read_bytes().splitlines()[:50]))
+    assert {"read_gold", "evaluate"} <= run() <= {"read_gold", "evaluate", "report"}
+    assert_equals_a_run_from_scratch()
+
+
+@server
+def test_new_changed_and_deleted_files_are_noticed(prefect_api):
+    tuesday = Path("mentions/tuesday.csv")
+    run()
+    tuesday.write_text("subject,relation,object,score\nMali,capital,Bamako,0.9\n")
+    run()
+    states = task_states(prefect_api)
+    assert (states["ingest monday.csv"][0], states["ingest tuesday.csv"][0]) == ("Cached", "Completed")
+    assert_equals_a_run_from_scratch()
+
+    before = tuesday.stat()
+    tuesday.write_text(tuesday.read_text().replace("Mali", "Chad"))
+    os.utime(tuesday, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "ingest" in run()
+    assert_equals_a_run_from_scratch()
+
+    Path("mentions/monday.csv").unlink()
+    assert "ingest" not in run()
+    assert_equals_a_run_from_scratch()
+
+
+@server
+def test_damaged_cached_files_are_rebuilt_and_a_result_outlives_the_cache(prefect_api):
+    run()
+    next(Path("cache").glob("*/ingest-*/files/*.parquet")).unlink()
+    os.truncate(next(Path("cache").glob("*/rank-*/files/facts.csv")), 100)
+    assert {"ingest", "rank"} <= run("--cache-limit", "1")
+    assert not any(Path("cache").glob("*/*"))
+    assert_equals_a_run_from_scratch()
+
+
+KILL_BEFORE_KEEPING_A_SECOND_STEP = """
+import os, efire.cache
+def keep_one(*arguments, keep=efire.cache._keep):
+    keep(*arguments)
+    efire.cache._keep = lambda *arguments: os.kill(os.getpid(), 9)
+efire.cache._keep = keep_one
+"""
+
+
+@server
+def test_a_run_killed_in_each_step_resumes_and_the_last_result_stays(prefect_api):
+    assert efire("resolve", "mentions").returncode == 0
+    before, kills = Path("out/facts.csv").read_bytes(), 0
+    while (done := run_with_fault(KILL_BEFORE_KEEPING_A_SECOND_STEP)).returncode == -signal.SIGKILL:
+        kills += 1
+        assert Path("out/facts.csv").read_bytes() == before
+        assert len(list(Path("cache").glob("*/[!.]*"))) == kills
+    assert done.returncode == 0, done.stderr
+    assert kills > 10
+    assert not list(Path().rglob(".efire-scratch-*"))
+    assert_equals_a_run_from_scratch()
+
+
+@server
+@pytest.mark.parametrize("options", [(), ("--cache", "empty")], ids=["publishing", "computing"])
+def test_a_disk_that_takes_no_more_leaves_the_last_result(prefect_api, options):
+    run()
+    done = run_with_fault("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))", *options)
+    assert done.returncode == 2
+    assert "File too large" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert len(kept_runs(Path("out"))) == 1
+    run(*options)
+    assert_equals_a_run_from_scratch()
+
+
+@server
+def test_two_first_runs_at_once_share_a_folder_and_a_cache():
+    with ThreadPoolExecutor() as pool:
+        done = list(pool.map(lambda epsilon: efire(*RUN, "--epsilon", epsilon), (0.1, 0.9)))
+    assert [each.returncode for each in done] == [0, 0]
+    assert len(kept_runs(Path("out"))) == 2
+    assert_equals_a_run_from_scratch(epsilon=read_summary(Path("out"))["settings"]["epsilon"])
+
+
+RUN_OUT_OF_FILES_TWICE = """
+import os, resource, efire.steps
+limits, tries = resource.getrlimit(resource.RLIMIT_NOFILE), iter([0, 0])
+def save(work, *tables, save=efire.steps.Work.save):
+    try:
+        if "facts" in tables:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (next(tries, limits[0]), limits[1]))
+        save(work, *tables)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+efire.steps.Work.save = save
+"""
+
+
+@server
+def test_a_passing_fault_is_retried(prefect_api):
+    done = run_with_fault(RUN_OUT_OF_FILES_TWICE)
+    assert done.returncode == 0, done.stderr
+    assert task_states(prefect_api)["rank"] == ("Completed", 3)
+
+
+@server
+def test_bad_input_fails_at_once_with_one_message(prefect_api):
+    Path("mentions/monday.csv").write_text("subject,relation,object,score\nMali,capital,Bamako,high\n")
+    done = efire(*RUN)
+    assert done.returncode == 2
+    assert done.stderr.startswith("efire: mentions/monday.csv, row 2")
+    assert "Traceback" not in done.stderr
+    assert task_states(prefect_api, "ingest monday.csv")["ingest monday.csv"] == ("Failed", 1)
+    assert not Path("out").exists()
+
+
+@server
+def test_a_server_that_does_not_answer_is_named(monkeypatch):
+    address = f"127.0.0.1:{free_port()}/api"
+    monkeypatch.setenv("PREFECT_API_URL", f"http://me:secret@{address}")
+    done = efire(*RUN)
+    assert done.returncode == 2
+    assert address in done.stderr
+    assert "secret" not in done.stderr
+
+
+@server
+def test_a_refused_run_fails_and_shows_its_artifacts(prefect_api):
+    run()
+    assert efire(*RUN, "--method", "max", "--max-changed", "0").returncode == 1
+    flow_run = last_flow_run(prefect_api)
+    assert flow_run["state_type"] == "FAILED"
+    artifacts = {each["key"]: each["data"] for each in find(prefect_api, "artifacts", flow_run)}
+    assert "had lost to" in artifacts["efire-changes"]
+    assert "method was" in artifacts["efire-causes"]
+    assert "data:image/svg+xml" in artifacts["efire-precision-recall"]
+    assert "candidates" in artifacts["efire-funnel"]
