@@ -15,7 +15,7 @@ LOW_RECALL = 0.25
 CUTS = (10, 100, 300, 1000, 3000)
 
 
-def evaluate(work: Work, naming: Output, ranked: Output, gold: Output, labels: list[Output]) -> Info:
+def evaluate(work: Work, naming: Output, ranked: Output, gold: list[Output], labels: list[Output]) -> Info:
     """Write the P-R `curve`."""
     metrics = measure(work.db)
     work.save("curve")

@@ -1,5 +1,6 @@
 -- The report's tables against the gold. They read what evaluate.sql left, so labelled pairs are out of them too.
-CREATE TABLE true_rejections AS
+CREATE TABLE true_losses AS
+SELECT relation, if("constraint" IS NULL, NULL, rule_of("constraint", constraint_relation, constraint_other)) AS rule
 FROM rejected SEMI JOIN (
     SELECT s.name AS subject, r.name AS relation, o.name AS object
     FROM scored_gold JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
@@ -11,7 +12,7 @@ SELECT coalesce(name, relation) AS relation, coalesce(facts, 0) AS facts, coales
 FROM (SELECT relation, count(*) AS facts, count_if(correct) AS correct FROM judged GROUP BY ALL)
 FULL JOIN (SELECT relation, count(*) AS gold FROM scored_gold GROUP BY ALL) USING (relation)
 LEFT JOIN relations ON key = relation
-LEFT JOIN (SELECT relation AS name, count(*) AS lost FROM true_rejections GROUP BY ALL) USING (name)
+LEFT JOIN (SELECT relation AS name, count(*) AS lost FROM true_losses GROUP BY ALL) USING (name)
 ORDER BY gold DESC, facts DESC, relation;
 
 -- The last column of the paper's Table 2: how often a gold pair's mention has a gold relation first, second and third.

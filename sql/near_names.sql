@@ -1,12 +1,16 @@
--- The names in `known` that a user may have meant by one that is not there: those that hold it, or look like it.
-CREATE OR REPLACE MACRO plain(name) AS lower(replace(name, '_', ' '));
+-- What a user may have meant by a name that is not known: names, or display names, that hold it or look like it.
+CREATE MACRO loosely(name) AS lower(replace(name, '_', ' '));
+CREATE MACRO likeness(theirs, ours) AS
+    greatest(jaro_winkler_similarity(theirs, ours, 0.8), if(contains(theirs, ours), 0.9 + 0.1 * len(ours) / len(theirs), 0));
 
-CREATE OR REPLACE VIEW near_names AS
-SELECT name FROM (
-    SELECT name, plain(name) AS theirs, plain(getvariable('name')) AS ours,
-        greatest(jaro_winkler_similarity(theirs, ours, 0.8), if(contains(theirs, ours), 0.9 + 0.1 * len(ours) / len(theirs), 0)) AS likeness
-    FROM known
+CREATE VIEW near_names AS
+SELECT '"' || name || '"' || coalesce(' (' || label || ')', '')
+FROM (
+    SELECT *, greatest(
+        likeness(loosely(name), loosely(getvariable('name'))), likeness(loosely(label), loosely(getvariable('name')))
+    ) AS nearness
+    FROM known_names
 )
-WHERE likeness >= 0.8
-ORDER BY likeness DESC, name
+WHERE nearness >= 0.8
+ORDER BY nearness DESC, name
 LIMIT 5;

@@ -1,27 +1,38 @@
--- The kept facts that conflict with each rejected triple of `asked`, and whether its reverse would have been legal.
-CREATE TABLE met AS
-SELECT id.n, id.reversed, rival, "constraint", constraint_relation, coalesce(constraint_other, '') AS constraint_other FROM blame
-UNION ALL
-SELECT n, false, NULL, "constraint", constraint_relation, coalesce(constraint_other, '') FROM asked WHERE "constraint" IS NOT NULL;
+-- What each rejected triple of `asked` conflicts with, and what its reverse would have.
+CREATE TABLE wanted AS
+SELECT n, reversed, if((side = 'S') <> reversed, subject, object) AS entity, slot_of(relation, side) AS slot, overrules,
+    NOT reversed AND id IN (SELECT id FROM periods) AS dated
+FROM asked, (VALUES ('S'), ('O')) sides(side), (VALUES (false), (true)) ways(reversed)
+WHERE rule IS NOT NULL;
 
-CREATE TABLE broken AS
-FROM met JOIN forbidden USING ("constraint", constraint_relation, constraint_other);
+-- The kept facts at those entities. A hub has thousands in one slot, so only the best few are looked at.
+CREATE TABLE holders AS
+SELECT entity, slot_of(relation, side) AS slot, subject, relation, object, rank, score, weight, redundancy_score, overrules
+FROM (SELECT *, unnest([subject, object]) AS entity, unnest(['S', 'O']) AS side FROM facts) SEMI JOIN wanted USING (entity)
+QUALIFY row_number() OVER (PARTITION BY entity, relation, side ORDER BY rank, subject, object) <= getvariable('most');
 
-CREATE VIEW broken_rules AS
-SELECT n, "constraint", constraint_relation, constraint_other, origin, support, strength
-FROM broken
+INSERT INTO holders BY NAME
+SELECT DISTINCT entity, slot_of(lower(object), 'T') AS slot, entity AS subject, 'type' AS relation, object, false AS overrules
+FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS object FROM asked)
+WHERE object IS NOT NULL;
+
+-- Of the facts that hold a unique slot at other times, none is a rival. `rejected` names one that overlaps.
+CREATE TABLE meetings AS
+SELECT n, reversed, holders.rowid AS holder, rule_between(wanted.slot, holders.slot) AS rule,
+    wanted.overrules AND holders.overrules AS outweighs
+FROM wanted JOIN holders USING (entity)
+WHERE NOT (dated AND wanted.slot = holders.slot);
+
+CREATE TABLE cited AS FROM forbidden SEMI JOIN (SELECT rule FROM meetings UNION ALL SELECT rule FROM asked) USING (rule);
+
+CREATE TABLE breaches AS FROM meetings JOIN (SELECT rule, origin FROM cited) USING (rule) WHERE NOT (outweighs AND origin = 'learnt');
+
+CREATE TABLE rivals AS
+SELECT n, subject, relation, object, rank, score, weight, redundancy_score
+FROM breaches JOIN holders ON holders.rowid = holder
 WHERE NOT reversed
-QUALIFY row_number() OVER (PARTITION BY n, "constraint", constraint_relation, constraint_other ORDER BY origin, support DESC) = 1
-ORDER BY ALL;
-
-CREATE VIEW rivals AS
-SELECT DISTINCT n, subject, relation, object, rank, score, weight, redundancy_score
-FROM broken JOIN holders USING (rival)
-WHERE NOT reversed
+UNION
+SELECT n, rival_subject, rival_relation, rival_object, rival_rank, f.score, f.weight, f.redundancy_score
+FROM asked LEFT JOIN facts f ON f.subject = rival_subject AND f.relation = rival_relation AND f.object = rival_object
+WHERE rival_subject IS NOT NULL AND reason <> 'self-conflict'
 ORDER BY n, rank, subject, relation, object;
-
-CREATE VIEW reverses AS
-SELECT n, facts.rank
-FROM asked LEFT JOIN facts ON (facts.subject, facts.relation, facts.object) = (asked.object, asked.relation, asked.subject)
-WHERE "constraint" IS NOT NULL AND asked.subject <> asked.object
-    AND (facts.rank IS NOT NULL OR n NOT IN (SELECT n FROM broken WHERE reversed));

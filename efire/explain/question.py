@@ -5,13 +5,14 @@ from typing import Any
 
 from efire.database import Database
 from efire.errors import InputError
-from efire.explain.decisions import Decision, gather
+from efire.explain.decisions import Decision, decisions, gather, records
 from efire.explain.text import Explanation
-from efire.explain.wording import counted
+from efire.explain.wording import triple
 from efire.read.naming import keyed
 from efire.run_folder import open_run, read_summary
 
 MENTIONS_SHOWN, LONGEST_SENTENCE = 5, 1000
+MARGINS_SOLVED, CHANGES_SHOWN = 3, 5
 
 
 def explain(
@@ -20,48 +21,79 @@ def explain(
     """Up to `limit` triples of each verdict. Those of an entity alone get one line each."""
     if limit < 1:
         raise InputError(f"The limit is {limit}. Give 1 or more.")
-    settings = read_summary(folder)["settings"]
+    summary, brief = read_summary(folder), relation is None and object is None
     with open_run(folder) as db:
-        found = _look_up(db, "entities", subject), _look_up(db, "relations", relation), _look_up(db, "entities", object)
-        keys, names = [key for key, _ in found], [name for _, name in found]
+        known = _look_up(db, "entity", subject), _look_up(db, "relation", relation), _look_up(db, "entity", object)
+        keys, names = [key for key, _ in known], [name for _, name in known]
         db.run("question", keys=keys, names=names, most=limit)
-        brief = relation is None and object is None
-        decisions = gather(db, settings, 0 if brief else MENTIONS_SHOWN, LONGEST_SENTENCE)
-        left_out = db.value("SELECT count(*) FROM matches") - len(decisions)
-        remark = f"{left_out:,} more left out: raise --limit to see them." if left_out else ""
-        if not decisions:
-            remark = _why_nothing(db, *names)
+        if not (matches := db.value("SELECT count(*) FROM matches")):
+            why = _why_nothing(db, *names)
             if relation and object:
-                decisions, remark = [Decision(names[0], names[1], names[2], "never a candidate", remark)], ""
-    return Explanation(decisions, remark, brief)
+                return Explanation([Decision(names[0], names[1], names[2], "never a candidate", why)])
+            return Explanation([], why)
+
+        tables = gather(db, summary["settings"]["alpha"], 0 if brief else MENTIONS_SHOWN, LONGEST_SENTENCE)
+        found = decisions(db, tables, summary["settings"])
+        if not brief:
+            losers = db.rows("SELECT n, id FROM asked WHERE reason = 'conflict' AND status = 'open' ORDER BY n")
+            for n, candidate in losers[:MARGINS_SOLVED]:
+                _add_margin(db, folder, found[n - 1], candidate, summary["optimal"])
+            for n, _ in losers[MARGINS_SOLVED:]:
+                found[n - 1].notes.append("Ask about this triple alone for its margin.")
+    left_out = matches - len(found)
+    return Explanation(found, f"{left_out:,} more left out: raise --limit to see them." * bool(left_out), brief)
 
 
-def _look_up(db: Database, table: str, name: str | None) -> tuple[Any, Any]:
+def _look_up(db: Database, kind: str, name: str | None) -> tuple[Any, Any]:
     """The key of a name, and how the result spells it. Aliases and normalising apply as they did in the run."""
     if name is None:
         return None, None
-    if (table, name) == ("relations", "NA"):
+    name = str(name).strip()
+    if (kind, name) == ("relation", "NA"):
         raise InputError("NA means that there is no relation, so it is never a candidate. Ask about another relation.")
-    db.execute("CREATE OR REPLACE TABLE typed AS SELECT ? AS name", name := str(name).strip())
-    as_key = keyed(db, "typed", *((["name"], []) if table == "entities" else ([], ["name"])))
-    query = f"SELECT key, name FROM {table} WHERE name = $1 OR key = (SELECT name FROM {as_key}) ORDER BY name <> $1"
-    if found := db.rows(query, name):
+    table, columns = ("entities", (["name"], [])) if kind == "entity" else ("relations", ([], ["name"]))
+    db.execute("CREATE OR REPLACE TABLE typed_name AS SELECT ? AS name", name)
+    key = db.value(f"SELECT name FROM {keyed(db, 'typed_name', *columns)}")
+    if found := db.rows(f"SELECT key, name FROM {table} WHERE name = $1 OR key = $2 ORDER BY name <> $1", name, key):
         return found[0][0], found[0][1]
-    db.execute(f"CREATE VIEW known AS FROM {table}")
+    db.execute(f"CREATE VIEW known_names AS FROM {table} UNION ALL BY NAME SELECT '' AS label WHERE false")
     db.run("near_names", name=name)
-    near = ", ".join(f'"{each}"' for each in db.values("FROM near_names"))
+    near = ", ".join(db.values("FROM near_names"))
     hint = f"Did you mean {near}?" if near else "No name is close to it either."
-    raise InputError(f'No mention has the {"entity" if table == "entities" else "relation"} "{name}". {hint}')
+    raise InputError(f'No mention has the {kind} "{name}". {hint}')
 
 
 def _why_nothing(db: Database, subject: str, relation: str | None, object: str | None) -> str:
     """For a question that no triple matches."""
     db.run("mentioned")
-    mentions, as_na, reversed_mentions = db.rows("FROM mentioned")[0]
+    mentions, as_na, turned = db.rows("FROM mentioned")[0]
     if not mentions:
-        turned = f" The other way round, they have {counted(reversed_mentions, 'mention')}." * bool(reversed_mentions)
-        return f"No mention has {subject}" + (f" as its subject and {object} as its object.{turned}" if object else ".")
+        places = f" as its subject and {object} as its object" if object else ""
+        return f"No mention has {subject}{places}." + f" Mentions the other way round: {turned:,}." * bool(turned)
     about = f"{subject} and {object}" if object else subject
     lack = f"gives {relation} a score" if relation else "makes a candidate"
     na = f" NA, meaning no relation, comes first in {as_na:,}." * bool(as_na)
     return f"No mention of {about} ({mentions:,} in all) {lack}.{na}"
+
+
+def _add_margin(db: Database, folder: Path, decision: Decision, candidate: int, optimal: bool) -> None:
+    from efire.margin import margin
+
+    forced = margin(db, folder, candidate)
+    decision.margin = forced.loss
+    if not (optimal and forced.proved):
+        verdict = f"the best answer found in time changes by {-forced.loss:+.3f}, which is not proved"
+    elif abs(forced.loss) < 1e-6:
+        verdict = "the optimum loses nothing, so it was a tie"
+    else:
+        verdict = f"the optimum loses {forced.loss:.4g}"
+    decision.notes.append(f"Margin: if it is forced in, {verdict}.")
+    for change, ids in (
+        ("leave", forced.leaving),
+        ("enter with it", [id for id in forced.entering if id != candidate]),
+    ):
+        if ids:
+            db.run("named_candidates", ids=ids)
+            listed = ", ".join(map(triple, records(db, f"(FROM named_candidates LIMIT {CHANGES_SHOWN})")))
+            more = f" and {len(ids) - CHANGES_SHOWN:,} more" * (len(ids) > CHANGES_SHOWN)
+            decision.notes.append(f"Would {change}: {listed}{more}.")

@@ -35,15 +35,14 @@ def _full(decision: Decision) -> Iterator[str]:
     for line in (decision.reason, *decision.notes, _figures(decision.figures)):
         if line:
             yield f"  {line}"
+    total = "log_odds" if "log_odds" in decision.figures else "weight"
     sections = {
-        "Constraints": [f"{' '.join(filter(None, rule[:3]))}: {rule.words} ({rule.source})" for rule in decision.rules],
-        "Kept instead": [f"{triple(rival)}  {_figures(rival)}" for rival in decision.rivals],
-        "Its weight is the sum of": [f"{value:8.3f}  {label(name)}" for name, value in decision.terms.items()],
+        "Constraints": [f"{rule['words']} ({rule['kind']}, {rule['source']})" for rule in decision.constraints],
+        "Rivals": [f"{triple(rival)}  {_figures(rival)}" for rival in decision.rivals],
+        f"Terms of its {label(total)}": [f"{value:8.3f}  {label(name)}" for name, value in decision.terms.items()],
         "Best mentions": [line for mention in decision.mentions for line in _mention(mention)],
     }
-    for name, lines in decision.remedies.items():
-        instruction, header = REMEDIES[name]
-        sections[instruction] = [header, *lines]
+    sections |= {REMEDIES[name][0]: lines for name, lines in decision.remedies.items()}
     for title, body in sections.items():
         if body:
             yield f"  {title}:"

@@ -1,11 +1,11 @@
-"""Decisions in plain words. The terminal and the report both say these sentences."""
+"""Decisions in plain words. The terminal and the report fill in the same phrases, which sql/decisions.sql picks."""
 
-import csv
-import io
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-# A row of `facts` or `rejected`, by column.
+from efire.plus.terms import MEANINGS, REASONS
+
+# A row of a table, by column.
 Row = Mapping[str, Any]
 
 RULES = {
@@ -14,32 +14,45 @@ RULES = {
     "S-S": "nothing is the subject of both {0} and {1}",
     "O-O": "nothing is the object of both {0} and {1}",
     "S-O": "nothing is both a subject of {0} and an object of {1}",
+    "S-type": "no {1} is a subject of {0}",
+    "O-type": "no {1} is an object of {0}",
 }
-KEPT = {
+RIVAL, REVERSE = "({rival_subject}, {rival_relation}, {rival_object})", "({object}, {relation}, {subject})"
+PHRASES = {reason: f"Set aside: {meaning}." for reason, meaning in REASONS.items()} | {
     "pinned": "Pinned: your labels mark it right.",
     "easy": "An easy decision: enough confident mentions agree on it, and no fact accepted before it conflicts.",
     "ilp": "Chosen by the optimiser (the ILP), which seeks the conflict-free set of facts with the most weight.",
     "baseline": "Kept by a plain baseline, which applies no constraint.",
-}
-SCORES = {
-    "easy": "Its score is 1 + RC / (1 + RC). Each mention that reads it first adds to RC, the more the surer it is.",
-    "ilp": "Its score is weight / (1 + weight).",
-    "baseline": "Its score is weight / (1 + weight).",
-}
-REJECTED = {
-    "conflict": "Lost to {rival}: {rule}.",
+    "implied": "Implied by another fact, under a rule mined from the KB.",
+    "conflict": f"Lost to {RIVAL}: {{rule}}.",
     "self-conflict": "It conflicts with itself: {rule}.",
     "vetoed": "Vetoed: your labels mark it wrong.",
+    "pooled": f"Pooled: it is another spelling of {RIVAL}, which took its evidence.",
+    "note": "Note: {note}",
+    "score of RC": "Its score is 1 + RC / (1 + RC). A mention that ranks it first adds to RC: the surer, the more.",
+    "score of weight": "Its score is weight / (1 + weight).",
+    "score of log-odds": "Its score is weight / (1 + weight), and its weight is ln(1 + exp(log-odds)).",
+    "pinned rival": "Your labels pin its rival.",
+    "easy rival": "Its rival was an easy decision, with a redundancy of {rival_redundancy:.3f} against "
+    "{redundancy_score:.3f}.",
+    "easy tie": "It was a tie: both have a redundancy of {redundancy_score:.3f}, and the order of their names decided.",
+    "outweighed": "The optimiser chose its rival, which weighs {rival_weight:.3f} against {weight:.3f}.",
+    "outweighed by several": "It weighs {weight:.3f}, and the optimiser chose the facts that it conflicts with.",
+    "tie": "It was a tie: both weigh {weight:.3f}, and a hash of their names decided.",
+    "more rivals": "It conflicts with more kept facts than are shown.",
+    "reverse kept": f"The reversed triple {REVERSE} was kept, at rank {{reverse_rank:,}}.",
+    "reverse legal": f"The reversed triple {REVERSE} would have been legal.",
 }
-# What to tell the user, and the header of the CSV file that the lines go in.
+# What to tell the user, the header of the CSV file that the lines go in, and each line's last cell.
 REMEDIES = {
-    "pin": ("To keep it, give this to --labels", "subject,relation,object,correct"),
-    "veto": ("To reject it, give this to --labels", "subject,relation,object,correct"),
-    "allow": ("To lift what it breaks, give this to --constraints", "kind,relation,other,action"),
+    "pin": ("To keep it, give these lines to --labels", "subject,relation,object,correct", "yes"),
+    "veto": ("To reject it, give these lines to --labels", "subject,relation,object,correct", "no"),
+    "allow": ("To lift what it breaks, give these lines to --constraints", "kind,relation,other,action", "allow"),
 }
 # For figures and terms. One that is not listed goes by its own name.
-LABELS = {
+LABELS = MEANINGS | {
     "redundancy_score": "redundancy (RC)",
+    "log_odds": "log-odds",
     "subject_likelihood": "how well the subject fits the relation",
     "object_likelihood": "how well the object fits the relation",
     "pair_likelihood": "how likely the two are related at all",
@@ -49,35 +62,8 @@ LABELS = {
 }
 
 
-class Rule(NamedTuple):
-    """A constraint, and where it came from."""
-
-    kind: str
-    relation: str
-    other: str | None
-    origin: str = "declared"
-    support: int | None = None
-    strength: float | None = None
-
-    @property
-    def words(self) -> str:
-        return RULES[self.kind].format(self.relation, self.other)
-
-    @property
-    def source(self) -> str:
-        if self.origin != "learnt":
-            return "declared by you"
-        unit = "facts" if self.kind.endswith("unique") else "entities"
-        support = f", support {self.support:,} {unit}" if self.support else ""
-        return f"learnt from the KB{support}" + (f", strength {self.strength:.2f}" if self.strength else "")
-
-
-def triple(row: Row, prefix: str = "") -> str:
-    return f"({row[prefix + 'subject']}, {row[prefix + 'relation']}, {row[prefix + 'object']})"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def triple(row: Row) -> str:
+    return f"({row['subject']}, {row['relation']}, {row['object']})"
 
 
 def label(name: str) -> str:
@@ -85,69 +71,29 @@ def label(name: str) -> str:
 
 
 def reason(row: Row) -> str:
-    """One sentence on why a row of `rejected` lost, or a row of `facts` was kept."""
-    if not row.get("reason"):
-        return KEPT[row["stage"]]
-    rule = row["constraint"] and Rule(row["constraint"], row["constraint_relation"], row["constraint_other"]).words
-    return REJECTED[row["reason"]].format(rival=triple(row, "rival_"), rule=rule)
+    """One sentence on why a row of `rejected` lost."""
+    rule = row["constraint"] and RULES[row["constraint"]].format(row["constraint_relation"], row["constraint_other"])
+    return PHRASES[row["reason"]].format_map({**row, "rule": rule})
+
+
+def worded(rule: Row) -> dict[str, Any]:
+    """A row of `forbidden`, with what it says in `words` and where it came from in `source`."""
+    if rule["origin"] == "learnt":
+        unit = "facts" if rule["kind"].endswith("unique") else "entities"
+        source = "learnt from the KB"
+        source += f", support {rule['support']:,} {unit}" if rule["support"] else ""
+        source += f", strength {rule['strength']:.2f}" if rule["strength"] else ""
+    else:
+        source = f"declared in {rule['file'] or 'your schema'}" + (f", row {rule['row']:,}" if rule["row"] else "")
+    return {**rule, "words": RULES[rule["kind"]].format(rule["relation"], rule["other"]), "source": source}
 
 
 def why_unlisted(best_score: float, floor: float, top_k: int, prefers: str | None) -> str:
     """Why a triple that mentions score never became a candidate. `prefers` is its best mention's own reading."""
     if best_score < floor:
-        cause = f"Its best score, {best_score:.3g}, is below the floor of {floor:g} (--candidate-floor)."
+        cause = f"Its best score, {best_score:.6g}, is below the floor of {floor:g} (--candidate-floor)."
     else:
-        cause = f"It scores up to {best_score:.3g}, but is outside the top {top_k} of every mention (--top-k)."
+        cause = f"It scores up to {best_score:.6g}, but is outside the top {top_k} of its mentions (--top-k)."
     if prefers == "NA":
         return f"{cause} Its best mention reads the sentence as NA: no relation."
     return f"{cause} Its best mention prefers {prefers}." if prefers else cause
-
-
-def arithmetic(row: Row, rivals: list[Row]) -> str | None:
-    """How a fact got its score, or how a conflict was decided as far as the `rivals`, best first, tell."""
-    if not row["reason"]:
-        return SCORES.get(row["stage"])
-    if row["reason"] != "conflict" or not rivals:
-        return None
-    if row["stage"] == "pinned":
-        return "Your labels pin its rival."
-    if row["stage"] == "easy":
-        theirs, ours = rivals[0]["redundancy_score"], row["redundancy_score"]
-        if theirs == ours:
-            return f"It was a tie: both have a redundancy score of {ours:.3f}, and the order of their names decided."
-        return f"Its rival was an easy decision, with a redundancy score of {theirs:.3f} against {ours:.3f}."
-    theirs, ours = rivals[0]["weight"], row["weight"]
-    if theirs is None or ours is None:
-        return None
-    if len(rivals) > 1:
-        return f"It weighs {ours:.3f}, and the optimiser gained more from the facts that it conflicts with."
-    if abs(theirs - ours) < 1e-6:
-        return f"It was a tie: both weigh {ours:.3f}, and a hash of their names decided."
-    return f"The optimiser chose its rival, which weighs {theirs:.3f} against {ours:.3f}."
-
-
-def reverse(row: Row, rank: int | None) -> str:
-    """For a triple whose reverse was kept, at `rank`, or conflicts with no kept fact."""
-    turned = f"The reversed triple ({row['object']}, {row['relation']}, {row['subject']})"
-    return f"{turned} was kept, at rank {rank:,}." if rank else f"{turned} would have been legal."
-
-
-def remedies(row: Row, rules: list[Rule]) -> dict[str, list[str]]:
-    """The lines that overrule a decision, under keys of `REMEDIES`."""
-    names = row["subject"], row["relation"], row["object"]
-    if not row["reason"]:
-        return {} if row["stage"] == "pinned" else {"veto": [_csv(*names, "no")]}
-    if row["reason"] == "vetoed":
-        return {}
-    lines = {"allow": [_csv(*rule[:3], "allow") for rule in rules]} if rules else {}
-    # A pin displaces a rival, but it cannot break a declared constraint with itself or with another pin.
-    immovable = row["reason"] == "self-conflict" or row["stage"] == "pinned"
-    if immovable and any(rule.origin != "learnt" for rule in rules):
-        return lines
-    return {"pin": [_csv(*names, "yes")], **lines}
-
-
-def _csv(*cells: object) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerow(cells)
-    return text.getvalue().removesuffix("\r\n")

@@ -11,14 +11,14 @@ RELATIONS_SHOWN = 60
 
 
 def accuracy(db: Database, method: str, top_k: int, floor: float) -> Info:
-    """The run beside the plain baselines. Leaves the table `true_rejections`."""
+    """The run beside the plain baselines. Leaves the table `true_losses`."""
     cards, curves = {method: scorecard(db)}, {method: curve_points(db)}
     how = protocol(db)
     db.run("graded")
     found = {
         "protocol": how["protocol"],
         "overlap": overlap_sentence(cards[method] | how),
-        "lost": db.value("SELECT count(*) FROM true_rejections"),
+        "lost": db.value("SELECT count(*) FROM true_losses"),
         "relations": records(db, f"(FROM by_relation LIMIT {RELATIONS_SHOWN})"),
         "relation_count": db.value("SELECT count(*) FROM by_relation"),
         "top_precision": db.values("FROM top_precision"),

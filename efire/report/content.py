@@ -1,22 +1,19 @@
 """The step that gathers what the report shows."""
 
 import json
-from collections import Counter
 
-from efire.database import Database
+from efire.database import Database, identifier
 from efire.explain import wording
-from efire.explain.decisions import Decision, gather, records
-from efire.explain.wording import Rule
+from efire.explain.decisions import WORDED, gather, records
 from efire.report.accuracy import accuracy
 from efire.steps import Info, Output, Work
 
-ROWS_SHOWN, BYTES_A_TABLE = 2000, 2_000_000
-MENTIONS_SHOWN, LONGEST_SENTENCE = 3, 300
+ROWS_SHOWN, MOST_BYTES = 3000, 4_000_000
+MENTIONS_SHOWN, LONGEST_SENTENCE = 3, 400
 # Past this many, mentions with no sentence to show are not worth another pass over all scores.
 MOST_BARE_MENTIONS = 200_000
 CONSTRAINTS_SHOWN = 100
-WEAK_SUPPORT, WEAK_STRENGTH = 30, 0.85
-MANY_CONFIDENT = 3
+WEAK_SUPPORT, WEAK_STRENGTH, MANY_CONFIDENT = 30, 0.85, 3
 
 
 def draft_report(
@@ -24,72 +21,58 @@ def draft_report(
 ) -> Info:
     """Write decisions.json, for the page's script, and return the rest."""
     db = work.db
-    graded = "gold" in db.values("SHOW TABLES")
+    graded = any(output.table("gold").exists() for output in kept)
     quoted = "sentence" in db.columns("scores") or db.value("SELECT count(*) FROM mentions") <= MOST_BARE_MENTIONS
     db.run("report_rows", most=ROWS_SHOWN)
-    decisions = gather(db, {"alpha": alpha}, MENTIONS_SHOWN if quoted else 0, LONGEST_SENTENCE)
+    tables = gather(db, alpha, MENTIONS_SHOWN if quoted else 0, LONGEST_SENTENCE)
     if graded:
-        _mark_gold(db, decisions)
-    script, shown = _for_script(decisions)
-    (work.folder / "decisions.json").write_bytes(script)
+        db.run("in_gold")
+
+    shown = ROWS_SHOWN
+    while len(data := _script_data(db, tables, shown)) > MOST_BYTES:
+        shown = int(0.95 * min(shown, db.value("SELECT max(n) // 2 FROM decisions")) * MOST_BYTES / len(data))
+    (work.folder / "decisions.json").write_bytes(data)
 
     db.run("corpus")
     return {
         "shown": shown,
         "quoted": quoted,
         "corpus": records(db, "corpus"),
-        "kept": db.rows("SELECT stage, count(*) FROM facts GROUP BY stage ORDER BY min(rank)"),
-        "lost": db.rows("SELECT reason, count(*) FROM rejected GROUP BY ALL ORDER BY 2 DESC, 1"),
+        "stages": db.rows("SELECT stage, count(*) FROM facts GROUP BY stage ORDER BY min(rank)"),
         "accuracy": accuracy(db, method, top_k, candidate_floor) if graded else None,
         **_constraints(db, epsilon),
     }
 
 
-def _mark_gold(db: Database, decisions: list[Decision]) -> None:
-    keys = "(subject_key, relation_key, object_key)"
-    known = db.values(f"SELECT {keys} IN (SELECT (subject, relation, object) FROM gold) FROM asked ORDER BY n")
-    for decision, in_gold in zip(decisions, known, strict=True):
-        decision.figures["in_gold"] = in_gold
-
-
-def _for_script(decisions: list[Decision]) -> tuple[bytes, dict[str, int]]:
-    """JSON that is safe inside a script element, with as many decisions as fit, and how many of each verdict."""
-    rules: dict[Rule, int] = {}
-    rows, size, shown = [], Counter[str](), Counter[str](kept=0, rejected=0)
-    for decision in decisions:
-        row = _json(vars(decision) | {"rules": [rules.setdefault(rule, len(rules)) for rule in decision.rules]})
-        if size[decision.verdict] + len(row) <= BYTES_A_TABLE:
-            rows.append(row)
-            size[decision.verdict] += len(row)
-            shown[decision.verdict] += 1
+def _script_data(db: Database, tables: list[str], shown: int) -> bytes:
+    """JSON that is safe inside a script element: the first rows of each verdict by column, and the words for them."""
+    held = f"n // 2 <= {shown}"
+    rules = records(db, f"(FROM cited_rules WHERE rule IN (SELECT unnest(rules) FROM decisions WHERE {held}))")
     words = {
-        "rules": [[rule.words[:LONGEST_SENTENCE], rule.source] for rule in rules],
+        "rules": {rule["rule"]: [rule["words"], rule["source"], rule["line"]] for rule in map(wording.worded, rules)},
+        "phrases": wording.PHRASES,
         "labels": wording.LABELS,
         "remedies": wording.REMEDIES,
+        "worded": WORDED,
     }
-    return b'{"words":%b,"decisions":[%b]}' % (_json(words), b",".join(rows)), dict(shown)
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
-
-
-def _json(value: object) -> bytes:
-    return _encode(value).replace("<", "\\u003c").encode()
+    parts = [f'"words": {json.dumps(words)}']
+    for table in tables:
+        columns = ", ".join(
+            ("{0}: list(round({0}, 6))" if kind == "DOUBLE" else "{0}: list({0})").format(identifier(name))
+            for name, kind in db.columns(table).items()
+        )
+        parts.append(f'"{table}": ' + db.value(f"SELECT to_json({{{columns}}}) FROM {table} WHERE {held}"))
+    return ("{" + ", ".join(parts) + "}").encode().replace(b"<", b"\\u003c")
 
 
 def _constraints(db: Database, epsilon: float) -> Info:
     db.run("constraint_tolls", epsilon=epsilon, most=CONSTRAINTS_SHOWN)
-    ranked = []
-    for *columns, rejected, confident, true_facts in db.rows("FROM constraint_tolls"):
-        rule = Rule(*columns)
-        learnt = rule.origin == "learnt"
+    ranked = [wording.worded(rule) for rule in records(db, "constraint_tolls")]
+    for rule in ranked:
+        weak = (rule["support"] or 0) < WEAK_SUPPORT or (rule["strength"] or 1) < WEAK_STRENGTH
         doubts = {
-            "weak support": learnt and ((rule.support or 0) < WEAK_SUPPORT or (rule.strength or 1) < WEAK_STRENGTH),
-            "confident facts lost": confident >= MANY_CONFIDENT,
+            "weak support": weak and rule["origin"] == "learnt",
+            "confident facts lost": rule["confident"] >= MANY_CONFIDENT,
         }
-        ranked.append(
-            {"kind": rule.kind, "words": rule.words, "source": rule.source}
-            | {"rejected": rejected, "confident": confident, "true_facts": true_facts}
-            | {"doubts": [doubt for doubt, holds in doubts.items() if holds]}
-        )
+        rule["doubts"] = [doubt for doubt, holds in doubts.items() if holds]
     return {"constraints": ranked, "constraint_count": db.value("SELECT count(*) FROM tolls")}

@@ -1,8 +1,19 @@
 // The table of decisions and the picture of conflicts. Users' text enters the page only as text nodes.
 "use strict";
 
-const { words, decisions } = JSON.parse(document.getElementById("data").textContent);
-const PAGE = 12, MOST_CONFLICTS = 10;
+const { words, ...tables } = JSON.parse(document.getElementById("data").textContent);
+const rowsOf = (columns) => (columns?.n ?? []).map((_, row) =>
+  Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])));
+const decisions = rowsOf(tables.decisions).sort((a, b) => a.n - b.n), numbered = new Map();
+for (const decision of decisions) {
+  decision.verdict = decision.reason ? "rejected" : "kept";
+  numbered.set(decision.n, Object.assign(decision, { terms: [], rivals: [], best_mentions: [] }));
+}
+for (const part of ["terms", "rivals", "best_mentions"]) {
+  for (const { n, ...row } of rowsOf(tables[part])) numbered.get(n)[part].push(row);
+}
+
+const PAGE = 10, MOST_CONFLICTS = 7;
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const names = (triple) => [triple.subject, triple.relation, triple.object];
@@ -24,12 +35,16 @@ function h(tag, ...parts) {
 
 function shown(value, name) {
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "number") return Array.isArray(value) ? value.join(", ") : String(value ?? "");
+  if (typeof value !== "number") return String(value ?? "");
   return Number.isInteger(value) && !["score", "redundancy_score", "weight"].includes(name) ? value.toLocaleString("en") : value.toFixed(3);
 }
 
+// A phrase is a Python format string.
+const say = (phrase, decision) => words.phrases[phrase].replace(/\{(\w+)(:\.3f)?[:,]*\}/g, (_, name, decimals) =>
+  name === "rule" ? words.rules[decision.rule][0] : decimals ? decision[name].toFixed(3) : shown(decision[name]));
+
 const figures = (row) => Object.entries(row)
-  .filter(([name, value]) => value !== null && !["subject", "relation", "object"].includes(name))
+  .filter(([name, value]) => value !== null && name in tables.decisions && !words.worded.includes(name))
   .map(([name, value]) => `${label(name)} ${shown(value, name)}`);
 
 // The path of a name such as /people/person/nationality recedes.
@@ -53,7 +68,8 @@ function mention(each) {
 }
 
 function terms(decision) {
-  const entries = Object.entries(decision.terms), largest = Math.max(...entries.map(([, value]) => Math.abs(value))) || 1;
+  const entries = decision.terms.flatMap(Object.entries).filter(([, value]) => value);
+  const largest = Math.max(...entries.map(([, value]) => Math.abs(value)));
   return entries.length ? [h("div.terms", entries.map(([name, value]) => [
     h("span", label(name)), h("span.number", value.toFixed(3)),
     h("div", h(`span.bar.${value < 0 ? "rejected" : "kept"}`, { style: `width:${100 * Math.abs(value) / largest}%` })),
@@ -65,23 +81,30 @@ function command(decision) {
   return ["efire explain DIR", ...(names(decision).some((name) => name.startsWith("-")) ? ["--"] : []), ...quoted].join(" ");
 }
 
+const part = (title, body) => body.length ? [h("h4", title), body] : [];
+
+function remedy(name, lines) {
+  const [instruction, header, lastCell] = words.remedies[name];
+  return lines.length ? part(instruction, [h("pre", [header, ...lines.map((line) => `${line},${lastCell}`)].join("\n"))]) : [];
+}
+
 function explanation(decision) {
-  const part = (title, body) => body.length ? [h("h4", title), body] : [];
+  const rules = decision.rules.map((rule) => words.rules[rule]);
   const contested = [decision.subject, decision.object].filter((entity) => conflicts.has(entity));
   return [
-    h("p.verdict", decision.reason),
-    decision.notes.map((note) => h("p", note)),
-    h("div.tags", figures(decision.figures).map((text) => h("span.tag", text)), [...new Set(contested)].map((entity) =>
+    h("p.verdict", say(decision.phrase, decision)),
+    decision.notes.map((note) => h("p", say(note, decision))),
+    h("div.tags", figures(decision).map((text) => h("span.tag", text)), [...new Set(contested)].map((entity) =>
       h("button.tag.link", { onclick() { draw(entity); $("#conflicts").scrollIntoView(); } }, `conflicts of ${entity} ↓`))),
     h("div.halves",
       h("div",
-        part("Kept instead", decision.rivals.map((rival) => node(rival, "kept", figures(rival).join(" · ")))),
-        part("Its weight is the sum of", terms(decision)),
-        part("Best mentions", decision.mentions.map(mention))),
+        part("Rivals", decision.rivals.map((rival) => node(rival, "kept", figures(rival).join(" · ")))),
+        part(`Terms of its ${decision.log_odds === null ? "weight" : "log-odds"}`, terms(decision)),
+        part("Best mentions", decision.best_mentions.map(mention))),
       h("div",
-        part("Constraints", decision.rules.map((rule) => h("p", words.rules[rule][0], h("small", words.rules[rule][1])))),
-        Object.entries(decision.remedies).map(([name, lines]) =>
-          part(words.remedies[name][0], [h("pre", [words.remedies[name][1], ...lines].join("\n"))])),
+        part("Constraints", rules.map(([rule, source]) => h("p", rule, h("small", source)))),
+        decision.remedy && remedy(decision.remedy, [decision.line]),
+        remedy("allow", rules.map(([, , line]) => line)),
         decision.verdict === "rejected" && decision.stage === "ilp" &&
           part("To see what the optimum would lose by keeping it, run", [h("pre", command(decision))]))),
   ];
@@ -89,7 +112,7 @@ function explanation(decision) {
 
 // The table.
 
-const has = (name) => decisions.some((decision) => name in decision.figures);
+const has = (name) => name in tables.decisions;
 const TRIPLE = [["subject", "Subject"], ["relation", "Relation"], ["object", "Object"]];
 const GOLD = has("in_gold") ? [["in_gold", "In gold"]] : [];
 const COLUMNS = {
@@ -98,15 +121,15 @@ const COLUMNS = {
   rejected: [...TRIPLE, ["reason", "Why"], ["mentions", "Mentions"], ...GOLD],
 };
 const isText = (column) => ["subject", "relation", "object", "reason"].includes(column);
-const valueOf = (decision, column) => decision.figures[column] ?? decision[column];
+const valueOf = (decision, column) => column === "reason" ? decision.why ??= say(decision.phrase, decision) : decision[column];
 const plain = (text) => text.toLowerCase().replaceAll("_", " ");
 const collator = new Intl.Collator("en", { numeric: true });
-const view = { verdict: "kept", rule: "", sort: null, descending: false, page: 0, open: null };
+const view = { verdict: "kept", rule: null, sort: null, descending: false, page: 0, open: null };
 
 function matching(verdict) {
   const wanted = plain($("#search").value).split(/\s+/);
   const rows = decisions.filter((decision) => decision.verdict === verdict
-    && (verdict === "kept" || !view.rule || decision.reason.endsWith(`: ${view.rule}.`))
+    && (verdict === "kept" || !view.rule || String(decision.rule) === view.rule.dataset.rule)
     && wanted.every((word) => (decision.text ??= plain(names(decision).join("\n"))).includes(word)));
   if (!view.sort || verdict !== view.verdict) return rows;
   return rows.sort((a, b) => {
@@ -156,10 +179,10 @@ function update(change) {
   $("#range").textContent = rows.length ? `${shown(first + 1)} to ${shown(last)} of ${shown(rows.length)}` : "Nothing on this page matches.";
   $("#previous").disabled = !first;
   $("#next").disabled = last === rows.length;
-  Object.assign($("#rule"), { hidden: !view.rule || view.verdict === "kept", textContent: `${view.rule} ✕` });
+  Object.assign($("#rule"), { hidden: !view.rule || view.verdict === "kept", textContent: `${view.rule?.textContent} ✕` });
 }
 
-function restart(verdict, rule = "") {
+function restart(verdict, rule = null) {
   $("#search").value = "";
   update({ verdict, rule, sort: null, page: 0, open: null });
 }
@@ -173,7 +196,7 @@ function reveal(decision) {
 // The picture.
 
 const conflicts = new Map();
-for (const decision of decisions.filter((each) => each.rivals.length)) {
+for (const decision of decisions.filter((each) => each.reason === "conflict")) {
   for (const entity of new Set([decision.subject, decision.object])) {
     if (!conflicts.has(entity)) conflicts.set(entity, []);
     conflicts.get(entity).push(decision);
@@ -186,10 +209,10 @@ function draw(entity) {
   const winners = new Map();
   links = [];
   const losers = drawn.map((decision) => {
-    const loser = node(decision, "rejected", words.rules[decision.rules[0]]?.[0] ?? decision.reason, entity);
+    const loser = node(decision, "rejected", words.rules[decision.rule][0], entity);
     for (const rival of decision.rivals.slice(0, 2)) {
       const key = keyOf(rival);
-      if (!winners.has(key)) winners.set(key, node(rival, "kept", `rank ${shown(rival.rank)}`, entity));
+      if (!winners.has(key)) winners.set(key, node(rival, "kept", rival.rank ? `rank ${shown(rival.rank)}` : "from the tagger", entity));
       const oneValue = rival.relation === decision.relation && (rival.subject === decision.subject || rival.object === decision.object);
       links.push([winners.get(key), loser, oneValue]);
     }
@@ -222,9 +245,9 @@ function connect() {
 // Start.
 
 for (const tab of all("[data-verdict]")) tab.onclick = () => update({ verdict: tab.dataset.verdict, sort: null, page: 0 });
-for (const link of all("[data-rule]")) link.onclick = () => { restart("rejected", link.textContent); $("#decisions").scrollIntoView(); };
+for (const link of all("[data-rule]")) link.onclick = () => { restart("rejected", link); $("#decisions").scrollIntoView(); };
 $("#search").oninput = () => update({ page: 0 });
-$("#rule").onclick = () => update({ rule: "", page: 0 });
+$("#rule").onclick = () => update({ rule: null, page: 0 });
 $("#previous").onclick = () => update({ page: view.page - 1 });
 $("#next").onclick = () => update({ page: view.page + 1 });
 update();

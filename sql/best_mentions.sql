@@ -8,10 +8,10 @@ JOIN asked ON (scores.subject, scores.relation, scores.object) = (subject_key, r
 ANTI JOIN repeats USING (file, mention)
 QUALIFY row_number() OVER (PARTITION BY n ORDER BY scores.score DESC, file, row) <= getvariable('most');
 
-CREATE VIEW evidence AS
-SELECT n, round(best.score, 4) AS score,
+CREATE TABLE best_mentions AS
+SELECT n, best.score,
     CASE WHEN ranks_below_na(m.relation, m.score, na) THEN 'NA' WHEN m.relation <> best.relation THEN top.name END AS prefers,
-    CASE WHEN prefers IS NULL THEN round(getvariable('alpha') ** entropy, 4) END AS redundancy,
+    CASE WHEN prefers IS NULL THEN getvariable('alpha') ** entropy END AS redundancy,
     parse_filename(files.name) AS file, row, source, document,
     if(length(sentence) > getvariable('longest'), left(sentence, getvariable('longest')) || '…', sentence) AS sentence
 FROM best_scores best JOIN mentions m USING (file, mention) JOIN files USING (file) LEFT JOIN relations top ON top.key = m.relation
