@@ -2,9 +2,11 @@
 
 import glob
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
+from uuid import uuid4
 
 import duckdb
 import numpy as np
@@ -13,6 +15,9 @@ from numpy.typing import NDArray
 from efire.errors import EfireError
 
 Arrays = dict[str, NDArray[Any]]
+
+# The workers of a cluster share one scratch folder.
+PROCESS = uuid4().hex
 
 
 def literal(text: object) -> str:
@@ -29,26 +34,35 @@ def exact_path(path: Path) -> str:
 
 
 class Database:
-    """In memory. It spills to disk only when it is given a `spill` folder."""
+    """Empty, and in memory. It spills to disk only when it is given a `scratch` folder.
 
-    def __init__(self, spill: Path | None = None, memory_bytes: int | None = None, threads: int | None = None) -> None:
+    Those that are open on one folder at one time share an engine, which spares each but the first its start-up.
+    """
+
+    def __init__(
+        self, scratch: Path | None = None, memory_bytes: int | None = None, threads: int | None = None
+    ) -> None:
+        spill = scratch / f"spill-{PROCESS}-{memory_bytes}-{threads}" if scratch else ""
         config: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
-            "temp_directory": str(spill or ""),
+            "temp_directory": str(spill),
         }
         if memory_bytes:
             config["memory_limit"] = f"{memory_bytes}B"
         if threads:
             config["threads"] = threads
-        self.connection = duckdb.connect(config=config)
-        self.execute("SET enable_progress_bar = false")
+        self.connection = duckdb.connect(f":memory:{hash(spill) if spill else ''}", config=config)
+        self._catalog = f"tables_{uuid4().hex}"
+        self.execute(f"SET enable_progress_bar = false; ATTACH ':memory:' AS {self._catalog}; USE {self._catalog}")
         self.run("macros")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        with suppress(duckdb.Error):
+            self.execute(f"USE memory; DETACH {self._catalog}")
         self.connection.close()
         if isinstance(error, duckdb.IOException):
             raise OSError(str(error)) from error

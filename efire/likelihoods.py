@@ -3,7 +3,7 @@
 from efire.steps import Output, Work
 
 
-def shortlist(work: Work, sums: Output, decided: Output, *, top_k: int) -> None:
+def shortlist(work: Work, files: list[Output], sums: Output, names: Output, decided: Output, *, top_k: int) -> None:
     """For one shard, write `shortlisted`: the triples among a mention's best, before or after stage 1."""
     work.db.run("shortlist", top_k=top_k)
     work.save("shortlisted")

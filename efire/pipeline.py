@@ -24,9 +24,10 @@ from efire.steps import Output, Runner
 
 def run_pipeline(run: Runner, given: dict[str, list[Source]], folder: Path) -> None:
     """Resolve the sources `given` for each role of `Inputs`, and fill the empty `folder` with the result."""
-    kept = run_steps(run, given)
-    assemble(folder, kept, summarise(run, given))
-    report(run, kept, folder)
+    with run.warm_engine():
+        kept = run_steps(run, given)
+        assemble(folder, kept, summarise(run, given))
+        report(run, kept, folder)
 
 
 def run_steps(run: Runner, given: dict[str, list[Source]]) -> list[Output]:
@@ -44,7 +45,7 @@ def run_steps(run: Runner, given: dict[str, list[Source]]) -> list[Output]:
     sums = run.each(redundancy, [(shard, names) for shard in run.shards(files)])
     tallied = run(tally_triples, names, constraints, sums, labels, with_details(files))
     decided = run(easy_first if method in EASY_FIRST else pins_only, names, constraints, tallied)
-    lists = run.each(shortlist, [(each, decided) for each in sums])
+    lists = run.each(shortlist, [(*shard, names, decided) for shard in zip(run.shards(files), sums, strict=True)])
 
     prepared = Prepared(in_force, naming, files, labels, names, constraints, kb, sums, decided, lists)
     weighed, solved, others = (plus.choose if method == "efire-plus" else _choose)(run, prepared)

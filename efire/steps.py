@@ -83,7 +83,7 @@ def execute(step: Step, inputs: Sequence[object], settings: Settings, folder: Pa
     started = time.perf_counter()
     with (
         tempfile.TemporaryDirectory(prefix="scratch-", dir=folder.parent) as scratch,
-        Database(Path(scratch, "spill"), settings.memory_limit, settings.threads) as db,
+        Database(folder.parent, settings.memory_limit, settings.threads) as db,
     ):
         open_tables(db, outputs_in(inputs))
         work = Work(db, folder, Path(scratch), settings.threads, **hooks)
@@ -112,6 +112,10 @@ class Runner:
 
     def execute_all(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
         return [execute(step, inputs, self.settings, Path(tempfile.mkdtemp(dir=self.scratch))) for inputs in calls]
+
+    def warm_engine(self) -> Database:
+        """While this is open, steps need not start DuckDB anew."""
+        return Database(self.scratch, self.settings.memory_limit, self.settings.threads)
 
     def shards(self, files: list[Output]) -> list[list[Output]]:
         """Split ingested files into the groups that are summed apart. One machine needs only one."""

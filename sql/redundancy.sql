@@ -5,7 +5,7 @@ SELECT subject, relation, object, sum(certainty)::DECIMAL(38) AS certainty, sum(
 FROM (
     SELECT s.id AS subject, r.id AS relation, o.id AS object, units(getvariable('alpha') ** entropy) AS certainty,
         (score < getvariable('floor'))::INTEGER AS mentions, 0 AS score
-    FROM counted_mentions m
+    FROM (FROM mentions ANTI JOIN repeats USING (file, mention)) m
     JOIN relations r ON r.key = m.relation
     JOIN entities s ON s.key = m.subject
     JOIN entities o ON o.key = m.object
