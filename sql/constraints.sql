@@ -1,8 +1,7 @@
 -- Every rule of the run, once. An `allow` row lifts the rule and stays in its place, so that the file can be given back.
+-- The two relations of S-S and O-O give the same digest in either order.
 CREATE VIEW rules AS
-SELECT *,
-    CASE WHEN kind IN ('S-S', 'O-O') THEN hash(kind, least(relation, other), greatest(relation, other))
-    ELSE hash(kind, relation, other) END AS digest
+SELECT *, hash(kind, xor(hash(relation), hash(other) >> (kind NOT IN ('S-S', 'O-O'))::UBIGINT)) AS digest
 FROM (FROM respelt UNION ALL BY NAME FROM derived UNION ALL BY NAME FROM learnt)
 -- Aliases may have made one relation of two.
 WHERE NOT (kind IN ('S-S', 'O-O') AND relation = other) AND (getvariable('typed') OR NOT ends_with(kind, 'type'));

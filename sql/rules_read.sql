@@ -1,35 +1,14 @@
--- The rows of a constraints file with their defaults, and the rows that are not constraints.
-CREATE MACRO proper_kind(kind) AS
-    CASE WHEN kind IN ('S-S', 'O-O', 'S-O') THEN kind
-    WHEN lower(kind) IN ('s-s', 'o-o', 's-o') THEN upper(kind)
-    WHEN lower(kind) IN ('s-unique', 'o-unique', 's-type', 'o-type') THEN upper(kind[1]) || lower(kind[2:]) END;
+-- The rows of constraints files, with every column and their kinds in the proper letter case.
+CREATE VIEW IF NOT EXISTS rule_rows AS SELECT 0::BIGINT AS row WHERE false;
 
 CREATE VIEW rules_read AS
-SELECT
-    proper_kind(raw.kind) AS kind, relation,
-    CASE WHEN NOT ends_with(proper_kind(raw.kind), 'unique') THEN from_text(other) END AS other,
-    coalesce(lower(action), 'forbid') AS action, coalesce(replace(lower(origin), 'learned', 'learnt'), 'declared') AS origin,
-    try_cast(support AS BIGINT) AS support, as_number(strength) AS strength, row
-FROM raw;
-
-CREATE VIEW rule_faults AS
-SELECT row, CASE
-    WHEN proper IS NULL
-        THEN format('unknown kind "{}". Write S-S, O-O, S-O, S-unique, O-unique, S-type or O-type.', coalesce(kind, ''))
-    WHEN relation IS NULL THEN format('{} has no relation. Fill it in or delete the row.', kind)
-    WHEN other IS NULL AND NOT ends_with(proper, 'unique')
-        THEN format('{} {} needs a {} in `other`.', kind, relation, if(ends_with(proper, 'type'), 'type', 'second relation'))
-    WHEN ends_with(proper, 'unique') AND other <> relation
-        THEN format('{} is about one relation. Take "{}" out of `other`, or give it a row of its own.', kind, other)
-    WHEN other = relation AND proper IN ('S-S', 'O-O')
-        THEN format('{} has "{}" twice. Name another relation, or write {}-unique.', kind, other, proper[1])
-    WHEN lower(action) NOT IN ('forbid', 'allow') THEN format('unknown action "{}". Write forbid or allow.', action)
-    WHEN lower(origin) NOT IN ('declared', 'learnt', 'learned')
-        THEN format('unknown origin "{}". Write declared or learnt.', origin)
-    WHEN support IS NOT NULL AND coalesce(try_cast(support AS BIGINT), -1) < 0
-        THEN format('support "{}" is not a count. Write a whole number, or nothing.', support)
-    WHEN strength IS NOT NULL AND coalesce(as_number(strength), -1) NOT BETWEEN 0 AND 1
-        THEN format('strength "{}" is not between 0 and 1. Write such a number, or nothing.', strength)
-END AS fault
-FROM (SELECT *, proper_kind(kind) AS proper FROM raw)
-WHERE fault IS NOT NULL;
+SELECT *, CASE
+    WHEN kind IN ('S-S', 'O-O', 'S-O') THEN kind
+    WHEN lower(kind) IN ('s-s', 'o-o', 's-o') THEN upper(kind)
+    WHEN lower(kind) IN ('s-unique', 'o-unique', 's-type', 'o-type') THEN upper(kind[1]) || lower(kind[2:])
+END AS proper
+FROM (
+    FROM rule_rows UNION ALL BY NAME
+    SELECT '' AS kind, '' AS relation, '' AS other, '' AS action, '' AS origin, '' AS support, '' AS strength, '' AS file
+    WHERE false
+);

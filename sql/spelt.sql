@@ -7,7 +7,7 @@ WITH forms AS (
     SELECT name, key, distance
     FROM keyed_forms JOIN forms USING (spelling)
     -- Two full IRIs that differ name two entities.
-    WHERE distance < 2 OR getvariable('of_relations') OR NOT (contains(name, '://') AND contains(key, '://'))
+    WHERE distance < 2 OR getvariable('of_relations') OR NOT (shortened = 1 AND contains(name, '://') AND contains(key, '://'))
     QUALIFY row_number() OVER (PARTITION BY name ORDER BY distance, shortened, key) = 1
 ), sure AS (
     -- Of several entities that are all called Paris, none is known to be the mentions' Paris.

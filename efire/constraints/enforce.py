@@ -22,6 +22,7 @@ def enforce_constraints(
 ) -> Info:
     """Write `constraints`, constraints.tsv, the slot matrix and, if there is a schema, `schema_names`."""
     db, typed = work.db, bool(names.info.get("typed"))
+    db.run("rules_read")
     db.run("rule_sources")
     notes = _take_declared(work, declared, typed, alone=not kb) if declared else []
     db.run("constraints", typed=typed)
@@ -50,7 +51,6 @@ def write_constraints(db: Database, path: Path) -> None:
 def _take_declared(work: Work, declared: list[Output], typed: bool, alone: bool) -> list[str]:
     """Make the views `respelt`, of the users' rows, and `derived`, of what their schemas imply. Return notes."""
     db, schema = work.db, Schema.load(each.folder for each in declared)
-    db.execute("CREATE TABLE declared_relations AS FROM relations_declared")
     keys, types = spell_schema(db, schema, others="FROM declared_relations")
     if alone and db.rows("FROM spelt_relations LIMIT 1"):
         require_shared_relation(db, "The schema" if schema.axioms else "The constraints file")

@@ -41,7 +41,7 @@ def read_kb(work: Work, files: list[Source], in_use: list[Output], *, skip_bad_r
 
 
 def read_constraints(work: Work, source: Source) -> Info:
-    """Write `declared`, with each row's file and number, or a schema."""
+    """Write `rule_rows`, or a schema."""
     db, form = work.db, format_of(source)
     notes: list[str] = []
     if form in RDF_SYNTAXES:
@@ -54,11 +54,14 @@ def read_constraints(work: Work, source: Source) -> Info:
     elif form in ("yaml", "text2kg"):
         _read_schema(source, form).save(work.folder)
     else:
-        open_table(db, source, ("kind", "relation"), OPTIONAL_COLUMNS)
+        present = open_table(db, source, ("kind", "relation"), OPTIONAL_COLUMNS)
+        columns = ", ".join(["row", "kind", "relation", *present, f"{literal(source.name)} AS file"])
+        # Checked once written: millions of rows are read faster from Parquet than cleaned twice.
+        db.write(f"(SELECT {columns} FROM raw)", work.folder / "rule_rows.parquet")
+        db.view("rule_rows", work.folder / "rule_rows.parquet")
         db.run("rules_read")
+        db.run("rule_faults")
         refuse(db, source, "FROM rule_faults")
-        db.execute(f"CREATE VIEW declared AS SELECT *, {literal(source.name)} AS file FROM rules_read")
-        work.save("declared")
     return {"notes": notes}
 
 

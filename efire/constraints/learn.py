@@ -17,8 +17,8 @@ from efire.job import Job
 from efire.progress import WatchedRunner
 from efire.read.naming import read_naming
 from efire.read.sources import Source
-from efire.replace import replacing
 from efire.steps import Info, Output, Runner, Work, open_tables
+from efire.writing import replacing
 
 DRAFTS = (".yaml", ".yml")
 TOO_LITTLE = "The KB's facts prove no constraint. That takes a few dozen facts for each relation."
@@ -30,10 +30,10 @@ def learn(job: Job) -> str:
     suffix, given = job.out.suffix.lower(), job.sources()
     if suffix not in (".tsv", ".csv", *DRAFTS):
         raise InputError(f"--out {job.out}: end it with .tsv or .csv for constraints, or .yaml to draft a schema.")
-    read = [source.file for sources in given.values() for source in sources]
-    if job.out.exists() and (suffix in DRAFTS or any(map(job.out.samefile, read))):
-        raise InputError(f"{job.out} exists, and may hold your own work. Choose another --out, or delete it.")
-    with tempfile.TemporaryDirectory(prefix="efire-") as scratch, replacing(job.out) as path:
+    inputs = [source.path for each in given.values() for source in each]
+    if suffix in DRAFTS and job.out.exists():
+        raise InputError(f"{job.out} exists, and may hold your edits. Choose another --out, or delete it.")
+    with tempfile.TemporaryDirectory(prefix="efire-") as scratch, replacing(job.out, inputs) as path:
         run = WatchedRunner(job.settings, Path(scratch))
         naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
         names = ingest_all(run, given, naming, [])[1] if given["mentions"] else run(no_mentions)

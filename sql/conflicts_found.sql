@@ -1,0 +1,7 @@
+-- Each checked triple that breaks a constraint, as the file spells it, with the first row that it conflicts with.
+CREATE VIEW conflicts AS
+WITH named AS (SELECT id, row, written.subject, written.relation, written.object FROM checked JOIN written USING (row))
+SELECT own.* EXCLUDE (id), "constraint", constraint_relation, constraint_other,
+    other.row AS rival_row, other.subject AS rival_subject, other.relation AS rival_relation, other.object AS rival_object
+FROM blame JOIN named own USING (id) JOIN named other ON other.id = rival
+ORDER BY own.row;
