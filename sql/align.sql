@@ -13,18 +13,14 @@ FROM read_json(getvariable('corpus'), format = 'newline_delimited', hive_partiti
     document: 'VARCHAR'
 });
 
-CREATE VIEW known AS SELECT DISTINCT subject, relation, object FROM kb;
-
 CREATE TABLE labelled AS
 SELECT subject, object, coalesce(relation, 'NA') AS relation, mentions, is_held_out(subject, object) AS held_out
 FROM (SELECT subject, object, count(*) AS mentions FROM corpus GROUP BY ALL) LEFT JOIN known USING (subject, object);
 
-CREATE TABLE known_entities AS SELECT subject AS entity FROM known UNION SELECT object FROM known;
-
 -- The KB's silence is evidence only about entities that it knows. Their NA pairs are drawn whole, up to the ratio.
 CREATE TABLE trained_on AS
 FROM labelled
-WHERE NOT held_out AND subject IN (FROM known_entities) AND object IN (FROM known_entities)
+WHERE NOT held_out AND subject IN (SELECT entity FROM known_entities) AND object IN (SELECT entity FROM known_entities)
 QUALIFY relation <> 'NA' OR
     sum(mentions) OVER (PARTITION BY relation ORDER BY draw('sample', subject, object)) - mentions
     < getvariable('na_ratio') * sum(mentions) FILTER (relation <> 'NA') OVER ();

@@ -9,7 +9,6 @@ from efire.text.settings import TrainSettings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help="labelled lines in OpenNRE's format, or the folder that align wrote")
     parser.add_argument("--out", type=Path, default=Path("model.safetensors"), help="default: %(default)s")
-    parser.add_argument("--word-vectors", type=Path, help="pretrained vectors in GloVe's text format")
     add_options(parser, TrainSettings)
 
 
@@ -21,6 +20,6 @@ def run(options: argparse.Namespace) -> int:
     from efire.text.extractor import train
 
     with progress_bar("train") as report:
-        train(corpus_file(options.corpus, "train"), options.out, settings, options.word_vectors, report)
+        train(corpus_file(options.corpus, "train"), options.out, settings, report)
     say(f"The model is in {options.out}.")
     return 0

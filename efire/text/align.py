@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from itertools import permutations
-from pathlib import Path
 from typing import Any
 
 from efire.database import Database, exact_path, literal
@@ -32,12 +31,14 @@ def align(
 ) -> Info:
     """Write the corpora all.jsonl, train.jsonl and test.jsonl, with rel2id.json and each split's facts."""
     db, folder = work.db, work.folder
-    known = db.rows("SELECT DISTINCT unnest([subject, object]) AS name, name, NULL FROM kb")
-    matcher = Matcher([*known, *(name for source in entities for name in _listed_names(db, source))])
+    db.run("known_entities")
+    matcher = Matcher(
+        [*db.rows("FROM known_entities"), *(name for source in entities for name in _listed_names(db, source))]
+    )
     skipped = []
     with (folder / "all.jsonl").open("w", encoding="utf-8") as file:
         for done, source in enumerate(texts, 1):
-            for sentence in read_sentences(Path(source.name), matcher):
+            for sentence in read_sentences(source.file, matcher):
                 if len(sentence.entities) > MAX_NAMES or len(sentence.text) > MAX_CHARACTERS:
                     skipped.append(sentence.document)
                 else:
@@ -61,8 +62,8 @@ def align(
 
 def _listed_names(db: Database, source: Source) -> list[tuple[str, str, str | None]]:
     """A name a line, or a table of `name` with the `id` that the KB gives it and its `type`."""
-    if ".txt" in Path(source.name).suffixes:
-        return [(line.strip(), line.strip(), None) for _, line in read_lines(Path(source.name))]
+    if source.suffix == ".txt":
+        return [(line.strip(), line.strip(), None) for _, line in read_lines(source.file)]
     open_table(db, source, ("name",), ("id", "type"))
     return db.rows("SELECT coalesce(id, name), name, type FROM raw WHERE name IS NOT NULL ORDER BY row")
 
@@ -101,7 +102,7 @@ def _notes(ambiguous: list[str], skipped: list[str]) -> list[str]:
 def _nothing_to_learn(db: Database, counts: Info) -> str:
     if counts["test_facts"]:
         return "Every fact that the text mentions fell into the test split. Lower --test-share, or give more text."
-    names = ", ".join(db.values("SELECT DISTINCT subject FROM kb ORDER BY ALL LIMIT 3")) or "none"
+    names = ", ".join(db.values("SELECT DISTINCT subject FROM known ORDER BY ALL LIMIT 3")) or "none"
     return (
         f"No sentence names both entities of a fact of the KB, whose entities include {names}. "
         "If the text calls them otherwise, give --entities a table of id and name."

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from efire.errors import InputError
+from efire.replace import replacing
 from efire.text.corpus import NA, Mention, read_corpus
 from efire.text.extractor import Extractor, PairRanker, load
-from efire.writing import replacing
 
 BATCH_SIZE = 4096
 MIN_SCORE = 1e-4  # Smaller scores are left out, and so count as NA.
@@ -34,7 +34,7 @@ MENTIONS = pa.schema(
 def extract(corpus: Path, model: Path, out: Path) -> int:
     """Write each mention's distribution over the relations as Parquet, a batch at a time. Returns their number."""
     extractor, mentions, count = load(model), _distinct_mentions(corpus), 0
-    with _writing(out, corpus, model) as draft, pq.ParquetWriter(draft, MENTIONS, store_schema=False) as writer:
+    with _replacing_parquet(out) as draft, pq.ParquetWriter(draft, MENTIONS, store_schema=False) as writer:
         while batch := list(islice(mentions, BATCH_SIZE)):
             writer.write_table(_mention_rows(batch, extractor, first_id=count + 1))
             count += len(batch)
@@ -58,15 +58,15 @@ def rank_pairs(corpus: Path, model: Path, out: Path) -> int:
         "rank": np.searchsorted(-scores[row, relation], -scores[row, relation]) + 1,
         "score": scores[row, relation].astype(float),
     }
-    with _writing(out, corpus, model) as draft:
+    with _replacing_parquet(out) as draft:
         pq.write_table(pa.table(facts), draft, store_schema=False)
     return len(row)
 
 
-def _writing(out: Path, *inputs: Path) -> AbstractContextManager[Path]:
+def _replacing_parquet(out: Path) -> AbstractContextManager[Path]:
     if out.suffix != ".parquet":
         raise InputError(f"{out} would hold Parquet. End its name in .parquet.")
-    return replacing(out, inputs)
+    return replacing(out)
 
 
 def _distinct_mentions(corpus: Path) -> Iterator[Mention]:

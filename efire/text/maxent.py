@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -30,7 +29,7 @@ class MaxEnt:
     intercepts: Matrix
 
     @classmethod
-    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, vectors: Path | None, report: Report) -> Self:
+    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self:
         from sklearn.linear_model import LogisticRegression
 
         slots = _slots(mentions)

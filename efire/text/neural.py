@@ -76,10 +76,10 @@ class Convolutional:
     network: Network
 
     @classmethod
-    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, vectors: Path | None, report: Report) -> Self:
+    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self:
         torch.manual_seed(settings.seed)
         relations = sorted({str(mention.relation) for mention in mentions})
-        words, pretrained = _vocabulary(mentions, vectors)
+        words, pretrained = _vocabulary(mentions, settings.word_vectors)
         word_size = len(next(iter(pretrained.values()))) if pretrained else WORD_SIZE
         network = Network(len(words), word_size, len(relations), pieces=3 if settings.model.startswith("pcnn") else 1)
         for word, vector in pretrained.items():

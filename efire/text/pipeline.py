@@ -1,29 +1,43 @@
 """The steps from text to mentions, and their order."""
 
-from efire.constraints.build import read_kb
+from efire.constraints.files import read_kb
+from efire.constraints.openke import grouped
+from efire.errors import InputError
 from efire.job import Job
-from efire.read.sources import Source, sources
+from efire.read.sources import Source, file_digest, sources
 from efire.steps import Output, Runner, Work
 from efire.text import extract as extraction
 from efire.text import extractor
 from efire.text.align import align
 from efire.text.settings import AlignJob, ModelName, TextJob, TrainSettings
-from efire.writing import copy_into
+from efire.writing import copy_into, registered
 
 MODEL, MENTIONS = "model.safetensors", "extracted.parquet"
 
 
 def align_text(run: Runner, job: AlignJob) -> Output:
-    kb = run.each(read_kb, [(source,) for source in sources(tuple(job.kb))])
-    return run(align, sources(tuple(job.text)), kb, sources(tuple(job.entities)))
+    kb = run.each(read_kb, [(files, []) for files in grouped(sources(job.kb))])
+    if not any(each.info["facts"] for each in kb):
+        raise InputError(f"{job.kb[0]} holds no facts to label the text with. Give --kb a file of triples.")
+    entities = sources(job.entities)
+    # A folder of text may also hold the KB, the list of entities and an earlier corpus.
+    others = {path.absolute() for path in (*job.kb, *job.entities)}
+    texts = [
+        each
+        for each in sources(job.text)
+        if each.file not in others and each.file.name not in registered(each.file.parent)
+    ]
+    if not texts:
+        raise InputError(f"{job.text[0]} holds no text, the KB and efire's own files aside. Check the path.")
+    return run(align, texts, kb, entities)
 
 
 def text_to_mentions(run: Runner, job: TextJob) -> Job:
     """Put the corpus, the model and the mentions in OUT/text, and return the request that resolves them."""
     extractor.extractor_class(job.model)  # A missing PyTorch is reported before any work is done.
     corpus = align_text(run, job)
-    trained = run(train, corpus, sources(job.word_vectors))
-    extracted = run(extract, corpus, trained, "test.jsonl" if job.test_share else "all.jsonl")
+    trained = run(train, source_in(corpus, "train.jsonl"), sources(job.word_vectors))
+    extracted = run(extract, source_in(corpus, "test.jsonl" if job.test_share else "all.jsonl"), trained)
     folder = job.out / "text"
     copy_into(folder, [path for output in (corpus, trained, extracted) for path in output.folder.iterdir()])
 
@@ -32,13 +46,18 @@ def text_to_mentions(run: Runner, job: TextJob) -> Job:
     return Job(mentions=[folder / MENTIONS], **shared | held_out)
 
 
-def train(work: Work, corpus: Output, word_vectors: list[Source], *, model: ModelName, epochs: int, seed: int) -> None:
-    """Train an extractor on the aligned corpus."""
-    settings = TrainSettings(model=model, epochs=epochs, seed=seed)
+def source_in(output: Output, name: str) -> Source:
+    """A step's file as the input of another, whose cache key then depends on that file alone."""
+    return Source(name, file_digest(output.folder / name), output.folder / name)
+
+
+def train(work: Work, corpus: Source, word_vectors: list[Source], *, model: ModelName, epochs: int, seed: int) -> None:
+    """Train an extractor on a labelled corpus."""
     vectors = word_vectors[0].path if word_vectors else None
-    extractor.train(corpus.folder / "train.jsonl", work.folder / MODEL, settings, vectors, work.progress)
+    settings = TrainSettings(model=model, epochs=epochs, seed=seed, word_vectors=vectors)
+    extractor.train(corpus.file, work.folder / MODEL, settings, work.progress)
 
 
-def extract(work: Work, corpus: Output, trained: Output, split: str) -> None:
+def extract(work: Work, corpus: Source, trained: Output) -> None:
     """Score every relation for each pair of entities in each sentence."""
-    extraction.extract(corpus.folder / split, trained.folder / MODEL, work.folder / MENTIONS)
+    extraction.extract(corpus.file, trained.folder / MODEL, work.folder / MENTIONS)

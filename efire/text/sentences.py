@@ -13,6 +13,7 @@ from efire.errors import InputError
 from efire.text.corpus import Argument, Name, parse, read_lines
 from efire.text.matcher import Matcher
 
+TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 CLOSING = r"""[.!?。！？]['"’”)\]]*"""  # noqa: RUF001
 ENDS_SENTENCE = re.compile(CLOSING + r"\s*$")
 BOUNDARY = re.compile(CLOSING + r"(?:\s+|(?<=[。！？]))")  # noqa: RUF001
@@ -45,7 +46,10 @@ class Passage(BaseModel):
 
 
 def read_sentences(path: Path, matcher: Matcher) -> Iterator[Sentence]:
-    is_json = {".jsonl", ".ndjson", ".json"} & {suffix.lower() for suffix in path.suffixes}
+    kind = Path(path.name.lower().removesuffix(".gz")).suffix
+    if kind in TABLES:
+        raise InputError(f"{path} is a table. Give plain text, or JSON Lines with the field `text`.")
+    is_json = kind in (".jsonl", ".ndjson", ".json")
     for number, line in read_lines(path) if is_json else _paragraphs(path):
         try:
             passage = parse(Passage, line) if is_json else Passage(text=line)

@@ -17,9 +17,13 @@ class Seeded(BaseModel):
     seed: int = Field(0, ge=0, lt=2**32, description="the seed of every random choice")
 
 
-class TrainSettings(Seeded):
-    model: ModelName = Field("maxent", description="the kind of extractor")
+class TrainingOptions(Seeded):
     epochs: int = Field(8, ge=1, description="passes over the corpus, for the neural models")
+    word_vectors: Path | None = Field(None, description="pretrained vectors for them, in GloVe's text format")
+
+
+class TrainSettings(TrainingOptions):
+    model: ModelName = Field("maxent", description="the kind of extractor")
 
 
 class AlignJob(Settings, Seeded):
@@ -31,9 +35,12 @@ class AlignJob(Settings, Seeded):
     out: Path = Field(Path("corpus"), description="the folder for the corpus")
 
 
+class StepSettings(Settings, TrainSettings):
+    """For a `Runner` whose steps train an extractor."""
+
+
 class TextJob(CacheOptions, AlignJob, TrainSettings):
     test_share: float = Field(0, ge=0, lt=1, description="hold out this share of the pairs, and score on them alone")
-    word_vectors: Path | None = Field(None, description="pretrained vectors in GloVe's text format")
     constraints: list[Path] = Field([], description="constraints of your own")
     gold: Path | None = Field(None, description="true facts, to score the result against")
     labels: Path | None = Field(None, description="facts marked right or wrong, which the run honours")

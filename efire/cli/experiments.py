@@ -1,0 +1,27 @@
+import argparse
+
+from efire.cli.options import add_options, read_options
+from efire.experiments.sets import Experiments, find_sets
+from efire.tasks.server import prefect_session
+from efire.terminal import say, show_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, Experiments, positional="sets")
+
+
+def run(options: argparse.Namespace) -> int:
+    request = read_options(options, Experiments)
+    find_sets(request)  # A wrong set is reported before Prefect starts.
+    with prefect_session():
+        from efire.flows.experiments import experiments
+
+        studies = experiments(request)
+    for study in studies:
+        rows = [
+            (name, *(f"{each[column]:.3f}" for column in ("p25", "ap", "max_f1", "seconds")))
+            for name, each in (study["methods"] | study["baselines"]).items()
+        ]
+        show_table(study["name"], ("method", "p25", "ap", "max_f1", "seconds"), rows)
+    say(f"The report is {request.out / 'report.html'}, and its numbers are in results.json.")
+    return 0
