@@ -11,6 +11,7 @@ definitions:
         PREFECT_SERVER_ANALYTICS_ENABLED: "false"
         PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
         PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
+        PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: "false"
   one_at_a_time: &one_at_a_time
     limit: 1
     collision_strategy: ENQUEUE

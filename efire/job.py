@@ -41,6 +41,9 @@ class Job(CacheOptions, Settings, Inputs):
         return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
 
     def sources(self) -> Given:
+        if self.out.resolve() in (path.resolve() for path in self.mentions):
+            # The next run would take the folder for a result, and read its facts as mentions.
+            raise InputError(f"{self.out} is both the mentions and --out. Publish elsewhere, as in {self.out / 'out'}.")
         return {role: [_pinned(each) for each in sources(getattr(self, role))] for role in Inputs.model_fields}
 
     def publishing(self, given: Given) -> AbstractContextManager[Path]:

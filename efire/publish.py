@@ -15,7 +15,7 @@ from efire.own_files import MANIFEST, fingerprints, is_untouched, write_manifest
 from efire.run_folder import RESULT_FILES, read_summary
 from efire.scratch import locked, scratch_folder
 
-LINKED = (*RESULT_FILES, "summary.json", "report.html", "tables")
+ALWAYS_WRITTEN = (*RESULT_FILES, "summary.json", "report.html", "tables")
 REFUSED = "-refused"
 # Given the latest run and a new one, says what is wrong with the new one.
 Gate = Callable[[Path, Path], list[str]]
@@ -38,7 +38,7 @@ def publishing(
     """
     runs = out / "runs"
     staying = {path.name for path in inputs if path.resolve() == out.resolve() / path.name}
-    _require_room(out, set(LINKED) - staying)
+    _require_room(out, set(ALWAYS_WRITTEN) - staying)
     made = [folder for folder in (runs, *runs.parents) if not folder.exists()]
     try:
         with scratch_folder(runs) as scratch:

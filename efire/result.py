@@ -12,7 +12,7 @@ from efire.compare import compare
 from efire.explain.question import explain
 from efire.explain.text import Explanation
 from efire.pipeline import run_pipeline
-from efire.publish import LINKED, publishing
+from efire.publish import publishing
 from efire.read.sources import Inputs, Tables, sources
 from efire.run_folder import open_run, read_summary
 from efire.settings import Settings, validated
@@ -56,9 +56,7 @@ class Result:
 
     def save(self, out: str | os.PathLike[str]) -> None:
         with publishing(Path(out)) as folder:
-            for name in LINKED:
-                if (path := self.folder / name).exists():
-                    (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / name)
+            shutil.copytree(self.folder, folder, dirs_exist_ok=True)
 
     def __repr__(self) -> str:
         summary = self.summary

@@ -5,9 +5,8 @@ from prefect import flow
 from efire.job import Job
 from efire.pipeline import run_pipeline
 from efire.publish import latest_run
-from efire.tasks.artifacts import show_run
+from efire.tasks.artifacts import has_ui, show_run
 from efire.tasks.runner import flow_runner
-from efire.tasks.server import has_ui
 
 
 @flow(name="efire-resolve", persist_result=False)
@@ -16,6 +15,6 @@ def resolve(job: Job) -> None:
     given = job.sources()
     with job.publishing(given) as folder, flow_runner(job.settings, job, job.dask) as run:
         run_pipeline(run, given, folder)
-        if has_ui.get():
+        if has_ui():
             # As a state, so that a fault in showing the result does not lose it.
             show_run(folder, latest_run(job.out), return_state=True)

@@ -1,5 +1,6 @@
 """What the Prefect UI shows of a run. Users' text goes only into tables, whose cells are not read as Markdown."""
 
+import base64
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from prefect.artifacts import (
     create_table_artifact,
     update_progress_artifact,
 )
+from prefect.settings import get_current_settings
 
 from efire.diff import COLUMNS, KINDS, best_changes, causes, comparing, headline
 from efire.evaluate import METRICS
@@ -22,6 +24,11 @@ from efire.steps import Info
 
 ROWS_SHOWN = 10
 PROGRESS_SECONDS = 2.0
+
+
+def has_ui() -> bool:
+    """The embedded server has none, so artifacts would be made for nobody."""
+    return get_current_settings().server.ui.enabled
 
 
 @task(name="show run", task_run_name="show run", persist_result=False)
@@ -33,6 +40,8 @@ def show_run(folder: Path, previous: Path | None) -> None:
         db.run("busiest_constraints", top=ROWS_SHOWN)
         rows = db.rows("FROM busiest_constraints")
         show_table("constraints", "The constraints that rejected most", list(db.columns("busiest_constraints")), rows)
+    if "metrics" in summary:
+        _show_curve(folder, summary["metrics"])
     if previous:
         with comparing(previous, folder) as db:
             changes = [(kind, *row) for kind in KINDS for row in best_changes(db, kind, ROWS_SHOWN)]
@@ -67,6 +76,14 @@ def _funnel(summary: Info) -> list[tuple[str, int]]:
         ("easy facts", summary["easy_facts"]),
         ("all facts", summary["facts"]),
     ]
+
+
+def _show_curve(folder: Path, metrics: dict[str, float]) -> None:
+    # In Markdown, since the page of an image artifact prints its whole address.
+    picture = base64.b64encode((folder / "tables" / "curves.svg").read_bytes()).decode()
+    scores = ", ".join(f"{name} {value:.4f}" for name, value in metrics.items())
+    markdown = f"![Precision against recall](data:image/svg+xml;base64,{picture})"
+    create_markdown_artifact(markdown, "efire-precision-recall", f"Precision against recall: {scores}")
 
 
 class ProgressArtifact:

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import duckdb
 from prefect import State, Task, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
@@ -19,8 +18,7 @@ from efire.progress import Report, WatchedRunner, title_of
 from efire.read.sources import Source
 from efire.settings import Settings
 from efire.steps import Output, Step
-from efire.tasks.artifacts import ProgressArtifact
-from efire.tasks.server import has_ui
+from efire.tasks.artifacts import ProgressArtifact, has_ui
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
 LASTING_FAULTS = (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError)
@@ -28,7 +26,7 @@ LASTING_FAULTS = (FileNotFoundError, PermissionError, IsADirectoryError, NotADir
 
 def is_passing(task: object, run: object, state: State[Any]) -> bool:
     """A fault of the disk or the network may pass. Bad input and our own mistakes will not."""
-    return isinstance(state.data, OSError | duckdb.IOException) and not isinstance(state.data, LASTING_FAULTS)
+    return isinstance(state.data, OSError) and not isinstance(state.data, LASTING_FAULTS)
 
 
 def retried(function: Any) -> Task[..., Any]:
@@ -63,7 +61,7 @@ class FlowRunner(WatchedRunner):
 
         def report(share: float) -> None:
             bar(share)
-            if has_ui.get():
+            if has_ui():
                 artifact.report(share)
 
         with super().progress(title) as bar:

@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar, copy_context
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +27,6 @@ NO_TELEMETRY = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
 }
-# False under the embedded server, which has no UI to show artifacts in.
-has_ui = ContextVar("has_ui", default=True)
 
 
 @contextmanager
@@ -93,11 +91,9 @@ def _embedded_server() -> Iterator[None]:
             server = uvicorn.Server(uvicorn.Config(app, log_config=None, log_level="critical"))
             thread = threading.Thread(target=copy_context().run, args=(server.run, [listener]), daemon=True)
             thread.start()
-            token = has_ui.set(False)
             try:
                 yield
             finally:
-                has_ui.reset(token)
                 EventsWorker.drain_all()
                 server.should_exit = True
                 thread.join()

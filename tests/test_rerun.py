@@ -61,6 +61,7 @@ def test_an_input_that_cannot_be_had_is_named(rerun, path, message):
 def test_an_edited_result_is_given_back_and_still_reruns(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(example.MENTIONS, tmp_path)
+    assert main(["resolve", ".", "--out", str(tmp_path)]) == 2
     assert main(["resolve", ".", "--kb", str(example.KB)]) == 0
     rules = tmp_path / "out/constraints.tsv"
     rules.write_text("".join(rules.read_text().splitlines(keepends=True)[:5]))

@@ -70,7 +70,7 @@ def test_only_what_a_change_reaches_is_recomputed(prefect_api):
     assert not again & {"ingest", "merge", "read_kb", "redundancy"}
 
     Path("gold.tsv").write_bytes(b"\n".join(example.GOLD.read_bytes().splitlines()[:50]))
-    assert {"read_gold", "evaluate"} <= run() <= {"read_gold", "evaluate", "report"}
+    assert {"read_gold", "evaluate"} <= run() <= {"read_gold", "evaluate", "draft_report"}
     assert_equals_a_run_from_scratch()
 
 
