@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,11 @@ class ClusterRunner(FlowRunner):
 
     dask: DaskTaskRunner = field(kw_only=True)
 
+    @cached_property
+    def workers(self) -> int:
+        """Counted once: the shards of a run must stay the same when a worker comes or goes."""
+        return len(self.client.nthreads())
+
     @property
     def client(self) -> Any:
         return self.dask.client
@@ -42,7 +48,7 @@ class ClusterRunner(FlowRunner):
         return outputs
 
     def shards(self, files: list[Output]) -> list[list[Output]]:
-        count = min(len(files), len(self.client.nthreads())) or 1
+        count = min(len(files), self.workers) or 1
         return [files[start::count] for start in range(count)]
 
     def hooks(self) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """Serve a job on a schedule, with no work pool."""
 
 import asyncio
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from prefect import Flow
+from prefect import Flow, State
+from prefect.client.schemas import FlowRun
 from prefect.runner import Runner
 from prefect.settings import get_current_settings
 from prefect.types.entrypoint import EntrypointType
@@ -22,7 +24,7 @@ def serve(flow: Flow[..., Any], job: Job, name: str, cron: str) -> None:
     runner = Runner(name=name, limit=1)
     try:
         deployment = runner.add_flow(
-            flow,
+            flow.with_options(on_completion=[_tell], on_failure=[_tell], on_crashed=[_tell]),
             name=name,
             cron=cron,
             concurrency_limit=1,
@@ -35,9 +37,14 @@ def serve(flow: Flow[..., Any], job: Job, name: str, cron: str) -> None:
     say(f"Prefect UI: {settings.ui_url}")
     say(f"Runs at '{cron}' (UTC). To start one now: {settings.ui_url}/deployments/deployment/{deployment}")
     say(f"To see `efire run` there too: export PREFECT_API_URL={settings.api.url}")
-    say("Ctrl-C stops.")
+    print("Ctrl-C stops.", flush=True)
     with suppress(KeyboardInterrupt):
         asyncio.run(runner.start())
+
+
+def _tell(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
+    say(f"{state.timestamp:%F %T} {flow_run.name}: {state.name}. {state.message or ''}")
+    sys.stdout.flush()
 
 
 def _absolute(value: object) -> object:
