@@ -9,7 +9,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 
 from efire.errors import EfireError
 from efire.read.sources import file_digest
-from efire.replace import replacing
+from efire.writing import replacing
 
 log = logging.getLogger("efire")
 

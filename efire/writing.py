@@ -1,15 +1,26 @@
 """Put files in a user's folder, each whole, and never over one that efire did not write."""
 
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from efire.errors import InputError
-from efire.replace import replacing
 from efire.scratch import scratch_folder
 
 REGISTER = ".efire-files"
+
+
+@contextmanager
+def replacing(path: Path, inputs: Iterable[Path | None] = ()) -> Iterator[Path]:
+    """Yield a draft that becomes `path` if the block ends well."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    if any(each and each.resolve() == path.resolve() for each in inputs):
+        raise InputError(f"{path} is an input, which efire will not replace. Name another file to write.")
+    with scratch_folder(path.parent) as scratch:
+        yield scratch / f"draft-{path.name}"
+        (scratch / f"draft-{path.name}").replace(path)
 
 
 @contextmanager

@@ -109,7 +109,7 @@ def parse(record: type[Record], line: str) -> Record:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
         raise ValueError(f"{place}{': ' * bool(place)}{fault['msg']}, in {fault['input']!r:.60}") from None
-    except (SyntaxError, TypeError, RecursionError, MemoryError):
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise ValueError(f"{line!r:.60} is neither JSON nor a Python literal") from None
 
 

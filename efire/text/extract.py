@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from efire.errors import InputError
-from efire.replace import replacing
 from efire.text.corpus import NA, Mention, read_corpus
 from efire.text.extractor import Extractor, PairRanker, load
+from efire.writing import replacing
 
 BATCH_SIZE = 4096
 MIN_SCORE = 1e-4  # Smaller scores are left out, and so count as NA.

@@ -13,9 +13,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from efire.errors import EfireError, InputError
-from efire.replace import replacing
 from efire.text.corpus import Mention, read_corpus
 from efire.text.settings import ModelName, TrainSettings
+from efire.writing import replacing
 
 logger = logging.getLogger(__name__)
 
@@ -77,8 +77,6 @@ def train(corpus: Path, out: Path, settings: TrainSettings, report: Report = lam
     kind = extractor_class(settings.model)
     if settings.word_vectors and settings.model == "maxent":
         raise InputError("maxent has no use for word vectors. Leave them out, or choose a neural model.")
-    if out.resolve() in (each.resolve() for each in (corpus, settings.word_vectors) if each):
-        raise InputError(f"{out} is an input, which efire will not replace. Choose another --out.")
     mentions = list(read_corpus(corpus, labelled=True))
     relations = {mention.relation for mention in mentions}
     if len(relations) < 2 or len({mention.pair for mention in mentions}) < 2:
@@ -86,7 +84,7 @@ def train(corpus: Path, out: Path, settings: TrainSettings, report: Report = lam
             f"{corpus} has too little to learn from. It needs two pairs and two labels, of which NA may be one."
         )
     logger.info("Training %s on %s mentions with %d labels", settings.model, f"{len(mentions):,}", len(relations))
-    with replacing(out) as draft:
+    with replacing(out, [corpus, settings.word_vectors]) as draft:
         arrays, names = kind.train(mentions, settings, report).parameters()
         header = {"format_version": FORMAT_VERSION, "model": settings.model, "names": names}
         draft.write_bytes(save(arrays, {"efire": json.dumps(header)}))

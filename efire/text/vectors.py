@@ -25,7 +25,7 @@ def read_word_vectors(path: Path, wanted: Container[str]) -> dict[str, Matrix]:
         if word in vectors or (number > COMMON_WORDS and word not in wanted):
             continue
         try:
-            vectors[word] = np.asarray_chkfinite(fields[len(fields) - size :], np.float32).reshape(size or 1)
+            vectors[word] = np.asarray_chkfinite(fields[1:][-size:], np.float32).reshape(size or 1)
         except ValueError:
             raise InputError(
                 f"{path}, line {number}: {line!r:.60} is not a word and its vector. Use GloVe's text format."
