@@ -57,7 +57,9 @@ TOOLS = {
     "OpenNRE": each(lambda s, r, o, p: {"token": [s, o], "h": {"id": s, "name": s}, "t": {"id": o}, "relation": r}),
     "OpenNRE bags": each(lambda s, r, o, p: {"entpair": [s, o], "relation": r, "score": p}),
     "GLiREL": each(lambda s, r, o, p: {"head_text": s.split(), "tail_text": o.split(), "label": r, "score": p}),
-    "DocRED results": each(lambda s, r, o, p: {"title": "text", "h_idx": int(s[7:]), "t_idx": int(o[7:]), "r": r}),
+    "DocRED results": each(
+        lambda s, r, o, p: {"title": str(int(s[7:]) % 1000), "h_idx": len(s), "t_idx": int(o[-1]), "r": r}
+    ),
     "ReLiK": listed(lambda found: {"triplets": found}, lambda s, r, o, p: [[0, 1, s, s], r, [2, 3, o, o], p]),
     "REBEL": listed(lambda found: found, lambda s, r, o, p: {"head": s, "type": r, "tail": o}),
     "Text2KGBench": listed(lambda found: {"triples": found}, lambda s, r, o, p: [s, r, o]),
@@ -127,8 +129,8 @@ def main() -> None:
         db.execute(f"SET enable_progress_bar = false; CREATE TABLE long AS {LONG.format(rows=options.rows)}")
         run = Runner(Settings(), folder)
         naming = run(read_naming, [], [])
-        vertices = [[{"name": f"entity {number}"}] for number in range(50_000)]
-        (folder / "texts.json").write_text(json.dumps([{"title": "text", "vertexSet": vertices}]))
+        vertices = [[{"name": f"entity {number}"}] for number in range(20)]
+        (folder / "texts.json").write_text(json.dumps([{"title": str(n), "vertexSet": vertices} for n in range(1000)]))
         texts = run(read_documents, sources(folder / "texts.json"))
         for name in options.formats:
             table, reader = write(db, name, folder)

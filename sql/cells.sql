@@ -41,7 +41,11 @@ CREATE OR REPLACE MACRO empty_part(subject, relation, object) AS
 CREATE OR REPLACE MACRO as_number(cell) AS
     coalesce(try_cast(cell AS DOUBLE), try_cast(regexp_extract(cell::VARCHAR, '^(.*)%$', 1) AS DOUBLE) / 100);
 
+-- Nearly every score begins with "0.", and needs no cleaning.
+CREATE OR REPLACE MACRO score_text(cell) AS if(starts_with(cell, '0.'), cell, decimal_point(trimmed(cell)));
+
 -- Whether a column is mostly numbers, and not counts or positions.
+CREATE OR REPLACE MACRO roughly(cell) AS if(starts_with(cell, '0.'), 0.5, as_number(score_text(cell)));
 CREATE OR REPLACE MACRO holds_scores(cell, percent) AS
-    count(as_number(decimal_point(cell))) * 2 >= count(nullif(cell, ''))
-    AND (percent OR bool_or(try_cast(cell AS DOUBLE) % 1 IS DISTINCT FROM 0 AND cell <> '') OR max(try_cast(cell AS DOUBLE)) <= 1) IS NOT FALSE;
+    count(roughly(cell)) * 2 >= count(nullif(cell, ''))
+    AND (percent OR max(roughly(cell)) <= 1 OR bool_or(roughly(cell) <> floor(roughly(cell)))) IS NOT FALSE;

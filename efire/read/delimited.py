@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 import duckdb
+import numpy as np
 
 from efire.database import Database, literal
 from efire.errors import InputError
@@ -17,7 +18,7 @@ from efire.read.sources import Source
 SEPARATORS = "\t,;|"
 _QUOTED = re.compile(rb'"(?:[^"]|"")*+"|"')
 _QUOTES_EXAMINED = 10_000
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20
 
 
 def open_delimited(db: Database, source: Source, wanted: Wanted) -> Grid:
@@ -45,8 +46,9 @@ def has_blank_line(source: Source) -> bool:
     ended = b"\n"
     with source.open() as file:
         while block := file.read(_BLOCK_BYTES):
-            text = (ended + block).rstrip() if len(block) < _BLOCK_BYTES else ended + block
-            if b"\n\n" in text or (b"\r" in text and (b"\n\r" in text or b"\r\r" in text)):
+            text = np.frombuffer(ended + (block.rstrip() if len(block) < _BLOCK_BYTES else block), np.uint8)
+            line_starts = np.flatnonzero(text[:-1] == ord("\n" if b"\n" in block else "\r")) + 1
+            if np.isin(text[line_starts], list(b"\r\n")).any():
                 return True
             ended = block[-1:]
     return False

@@ -60,8 +60,8 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         scores = ", ".join(f"c{index}::VARCHAR" for index in spread)
         names = ", ".join(map(literal, spread.values()))
         rows = f"(SELECT *, unnest([{names}]) AS heading, unnest([{scores}]) AS cell FROM {rows} WHERE {kept})"
-        fields |= {"relation": "heading", "score": "decimal_point(trimmed(cell))", "mention_id": "entry"}
-        kept = "trimmed(cell) IS NOT NULL"
+        fields |= {"relation": "heading", "score": "score_text(cell)", "mention_id": "entry"}
+        kept = "score_text(cell) IS NOT NULL"
     fields["spelt"] = fields["relation"]
     if spread or changes(db, "relation_or_na", fields["spelt"]):
         fields["relation"] = f"relation_or_na({fields['spelt']})"

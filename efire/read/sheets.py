@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from python_calamine import CalamineError, CalamineWorkbook
+
 from efire.database import Database
 from efire.errors import InputError
 from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
@@ -12,11 +14,12 @@ from efire.read.sources import Source
 
 def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
     """Read the one sheet that has the table."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         with source.open() as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+                for name in book.sheet_names
+            }
     except CalamineError as error:
         raise InputError(f"{source.name} is not a workbook that can be read ({error}). Save it again.") from None
     tops = {name: [_texts(row) for row in islice(rows, HEADER_SEARCH_ROWS)] for name, rows in sheets.items()}
@@ -32,5 +35,5 @@ def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
 
 
 def _texts(row: Iterable[object]) -> list[str]:
-    """A workbook stores every number as a float, and shows 1990.0 as 1990."""
-    return [cell if type(cell) is str else str(cell).removesuffix(".0") for cell in row]
+    """A workbook stores every number as a float, and shows 1990.0 as 1990. An error is its `value`, such as #REF!."""
+    return [cell if type(cell) is str else str(getattr(cell, "value", cell)).removesuffix(".0") for cell in row]

@@ -14,7 +14,6 @@ from efire.errors import InputError
 from efire.read.columns import TRIPLE, Wanted, plain
 from efire.read.delimited import open_delimited
 from efire.read.grid import MAX_ROW_BYTES, Grid, show_rows
-from efire.read.sheets import open_workbook
 from efire.read.sources import Source, as_arrow
 
 FAULTS_SHOWN = 5
@@ -42,9 +41,9 @@ class Table:
     def field(self, name: str) -> str:
         if name not in self.places:
             return "NULL::VARCHAR"
-        text = self.text(self.places[name])
         if name in NUMBERS:
-            return f"decimal_point({text})"
+            return f"score_text(c{self.places[name]}::VARCHAR)"
+        text = self.text(self.places[name])
         # An entity that has no id goes by its name.
         shown = self.places.get(f"{name}_name")
         return text if shown is None else f"coalesce({text}, {self.text(shown)})"
@@ -198,6 +197,8 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
         reader = f"read_parquet({exact_path(source.path)}, hive_partitioning = false)"
         return _open_typed(db, source, wanted, "Parquet", reader, "file_row_number + 1")
     if source.suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        from efire.read.sheets import open_workbook
+
         return open_workbook(db, source, wanted)
     if not is_json(source):
         return open_delimited(db, source, wanted)

@@ -32,7 +32,7 @@ def refuse_bad_rows(db: Database, source: Source, skip: bool | None) -> None:
     faults = "SELECT DISTINCT row, reason FROM bad_rows WHERE NOT excused"
     if not (bad := db.value("SELECT count(*) FROM bad_rows WHERE NOT excused")):
         return
-    advice = [] if skip is None else ["--skip-bad-rows goes on without such rows, and lists them in skipped.csv."]
+    advice = [] if skip is None else ["--skip-bad-rows goes on without such rows, and lists them."]
     if skip:
         if 2 * bad <= db.value("SELECT count(*) FROM every_row"):
             return

@@ -128,5 +128,5 @@ def test_row_order_threads_and_format_change_nothing(ingested, tmp_path):
     ]
     frame = pd.DataFrame(rows, columns=[*HEADER.strip().split(","), "sentence"])
     frame.sample(frac=1, random_state=0).to_csv(tmp_path / "m.csv", index=False)
-    counted = "SELECT subject, object, relation, score, na, entropy FROM mentions ANTI JOIN repeats USING (mention) ORDER BY ALL"
+    counted = "SELECT * EXCLUDE (file, mention) FROM mentions ANTI JOIN repeats USING (mention) ORDER BY ALL"
     assert ingested(frame, threads=1).query(counted) == ingested(tmp_path / "m.csv", threads=4).query(counted)

@@ -1,4 +1,4 @@
-"""Files as others published them. They may not be redistributed, so these run only where they lie beside the project."""
+"""Files as others published them. They may not be passed on, so these run only where a copy is at hand."""
 
 import os
 from pathlib import Path
