@@ -173,6 +173,8 @@ def _count_relations(work: Work, table: str, what: str) -> int:
 def _remarks(work: Work, opened: Mentions, scores: ScoreKind, unscored: float) -> list[str]:
     """What was decided about a file. They do not name it, since they are cached by its content."""
     table, remarks = opened.table, []
+    if (table.grid.header_row or 1) > 1:
+        remarks.append(f"the header is in row {table.grid.header_row}")
     if opened.spread:
         aside = [name for index, name in table.others.items() if index not in opened.spread]
         unused = f", and not {', '.join(aside):.200}" if aside else ""
@@ -181,6 +183,8 @@ def _remarks(work: Work, opened: Mentions, scores: ScoreKind, unscored: float) -
         names = {field: table.grid.header[index].strip() for field, index in table.places.items()}
         if renamed := [f"`{name}` as the {field}" for field, name in names.items() if name.lower() != field]:
             remarks.append(f"read {', '.join(renamed)}")
+    elif not table.grid.headerless:
+        remarks.append(f"read as {table.grid.format}")
     if scores == "ignore" or not opened.scored:
         remarks.append(f"no scores, so each row scores {unscored}")
     elif scores != "auto":

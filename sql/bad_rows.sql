@@ -22,6 +22,8 @@ CREATE TABLE judged AS
 WITH compared AS (
     SELECT *,
         own_fault IS NULL AND row_number() OVER (PARTITION BY mention, subject, object, spelt, score ORDER BY entry) > 1 AS copy,
+        format('({}, {}) in row {}', subject, object, row) AS pair,
+        (subject, object) = arg_min((subject, object), entry) FILTER (own_fault IS NULL) OVER (PARTITION BY mention) AS same_pair,
         min(score) OVER listed AS lowest, max(score) OVER listed AS highest
     FROM examined
     WINDOW listed AS (PARTITION BY mention, spelt)
@@ -29,7 +31,7 @@ WITH compared AS (
     SELECT mention, if(getvariable('wide'), 'the row', format('mention_id {}', any_value(mention_id))) AS called, CASE
         WHEN count(DISTINCT (subject, object)) > 1 THEN format(
             '{} has two pairs, {} and {}. Give each pair an id of its own, or ignore the ids with --column mention_id=',
-            called, min(format('({}, {})', subject, object)), max(format('({}, {})', subject, object))
+            called, arg_min(pair, entry), arg_max(pair, (NOT same_pair, -entry))
         )
         WHEN bool_or(lowest < highest) THEN format(
             '{} scores {} twice, differently. Keep one of the two.', called, min(spelt) FILTER (lowest < highest)

@@ -22,12 +22,19 @@ FROM (SELECT relation AS key FROM file_relations UNION SELECT relation FROM labe
 LEFT JOIN (FROM commonest WHERE kind = 'relation') USING (key)
 ORDER BY id;
 
+CREATE TABLE alike AS
+FROM mentions WHERE place IS NOT NULL QUALIFY count(*) OVER (PARTITION BY place, subject, relation, object) > 1;
+
+-- The surest one stays. Among equals their content decides, so that the order of the rows does not.
 CREATE TABLE repeated AS
 SELECT file, mention, rows
-FROM mentions
-WHERE place IS NOT NULL
+FROM alike JOIN (
+    SELECT file, mention, bit_xor(hash(*COLUMNS(* EXCLUDE (file, row, mention)))) AS content
+    FROM scores SEMI JOIN alike USING (file, mention)
+    GROUP BY file, mention
+) USING (file, mention)
 QUALIFY row_number() OVER (
-    PARTITION BY place, subject, relation, object ORDER BY score DESC, entropy, na, file, mention
+    PARTITION BY place, subject, relation, object ORDER BY score DESC, entropy, na, content, file, mention
 ) > 1;
 CREATE VIEW repeats AS SELECT file, mention FROM repeated ORDER BY ALL;
 

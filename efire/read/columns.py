@@ -60,13 +60,12 @@ class Wanted:
         return {field: plain(column) for field, _, column in pairs if field in self.fields}
 
     def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
-        """How many fields the likeliest header names, and its index. A row that names fewer than two is none."""
+        """How many fields the likeliest header names, and its index. One familiar word does not make a header."""
         best = (0, 0)
         by_name = replace(self, column=[pair for pair in self.column if not pair.partition("=")[2].isdecimal()])
         for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
-            if len(row) > 1:
-                best = max(best, (sum(map(bool, by_name._candidates(row).values())), -index))
-        return (best[0], -best[1]) if best[0] > 1 else None
+            best = max(best, (sum(map(bool, by_name._candidates(row).values())), -index))
+        return (best[0], -best[1]) if best[0] >= min(2, len(self.required)) else None
 
     def locate(self, header: Sequence[str], where: str) -> dict[str, int]:
         """The index of each field's column."""

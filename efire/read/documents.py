@@ -7,9 +7,10 @@ from pydantic_core import to_json
 from efire.errors import InputError
 from efire.read.grid import Entry, load_entries
 from efire.read.records import explain_fault, records
+from efire.read.shapes import Record
 from efire.read.sources import Source
 from efire.read.tables import blaming, is_json, open_table, refuse
-from efire.read.tools import DocRED, Record
+from efire.read.tools import DocRED
 from efire.steps import Work
 
 

@@ -12,6 +12,7 @@ from efire.read.tables import Table, changes, is_graphrag, open_cells, require
 _NOT_A_RELATION = re.compile(
     r"(.*_)?(id|idx|index|start|end|pos|offset|row|line|count|year|weight|degree|label|gold)|unnamed.*"
 )
+_FLOATS = ("DOUBLE", "FLOAT")
 _NO_RELATION = ("na", "n/a", "no_relation")
 
 
@@ -39,7 +40,7 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
 
     fields = {name: table.field(name) for name in MENTION_FIELDS}
     present = [name for name in wanted.optional if name in table.places]
-    for name, kinds in (("score", ("DOUBLE",)), ("mention_id", ("BIGINT", "INTEGER"))):
+    for name, kinds in (("score", _FLOATS), ("mention_id", ("BIGINT", "INTEGER"))):
         if name in present and table.types[table.places[name]] in kinds:
             fields[name] = f"c{table.places[name]}::{kinds[0]}"
     if table.grid.format == "DocRED results":
@@ -56,12 +57,13 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         present.append("extra")
     kept = table.filled
     if spread:
-        # A blank cell is a score that is not listed.
-        scores = ", ".join(f"c{index}::VARCHAR" for index in spread)
+        floats = all(table.types[index] in _FLOATS for index in spread)
+        scores = ", ".join(f"c{index}::DOUBLE" if floats else f"score_text(c{index}::VARCHAR)" for index in spread)
         names = ", ".join(map(literal, spread.values()))
         rows = f"(SELECT *, unnest([{names}]) AS heading, unnest([{scores}]) AS cell FROM {rows} WHERE {kept})"
-        fields |= {"relation": "heading", "score": "score_text(cell)", "mention_id": "entry"}
-        kept = "score_text(cell) IS NOT NULL"
+        fields |= {"relation": "heading", "score": "cell", "mention_id": "entry"}
+        # A blank cell is a score that is not listed.
+        kept = "cell IS NOT NULL OR fault IS NOT NULL"
     fields["spelt"] = fields["relation"]
     if spread or changes(db, "relation_or_na", fields["spelt"]):
         fields["relation"] = f"relation_or_na({fields['spelt']})"
@@ -91,7 +93,9 @@ def _relation_columns(db: Database, table: Table, wanted: Wanted, percent: bool)
         return {}
     if "relation" in table.places and not has_na:
         return {}
-    verdicts = ", ".join(f"holds_scores(c{index}::VARCHAR, {percent})" for index in others)
-    numeric = db.rows(f"SELECT {verdicts} FROM cells WHERE {table.filled}")[0]
+    verdicts = ", ".join(
+        "true" if table.types[index] in _FLOATS else f"holds_scores(c{index}::VARCHAR, {percent})" for index in others
+    )
+    *numeric, _ = db.rows(f"SELECT {verdicts}, count(*) FROM cells WHERE {table.filled}")[0]
     spread = {index: name for (index, name), holds in zip(others.items(), numeric, strict=True) if holds}
     return spread if len(spread) > 1 else {}

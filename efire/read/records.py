@@ -15,8 +15,9 @@ from efire.errors import InputError
 from efire.read.columns import Wanted
 from efire.read.delimited import has_blank_line
 from efire.read.grid import MAX_COLUMNS, Entry, Grid, load_entries, show_rows
+from efire.read.shapes import Entity, Record, Row
 from efire.read.sources import Source
-from efire.read.tools import TOOLS, DocREDResult, Entity, Record, Row, Triples
+from efire.read.tools import TOOLS, DocREDResult, Triples
 
 Numbered = Iterable[tuple[int, Any]]
 
@@ -162,8 +163,7 @@ def _open_flat(db: Database, source: Source) -> Grid:
     with source.text() as file:
         layout = "array" if file.read(_PEEK_CHARACTERS).lstrip().startswith("[") else "newline_delimited"
     file_of = f"{exact_path(source.file)}, format = '{layout}', {source.codec}, hive_partitioning = false"
-    listed = db.values(f"SELECT DISTINCT json_keys(json) FROM read_json_objects({file_of}) LIMIT {MAX_COLUMNS}")
-    header = _header(source, listed)
+    header = _header(source, db.rows(f"SELECT DISTINCT unnest(json_keys(json)) FROM read_json_objects({file_of})"))
     columns = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in header)
     names = ", ".join(f"c{index}" for index in range(len(header)))
     reader = f"read_json({file_of}, records = true, columns = {{{columns}}})"

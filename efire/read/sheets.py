@@ -15,7 +15,7 @@ from efire.read.sources import Source
 def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
     """Read the one sheet that has the table."""
     try:
-        with source.open() as file, CalamineWorkbook.from_filelike(file) as book:
+        with source.open() as file, CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book:
             sheets = {
                 name: book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
                 for name in book.sheet_names

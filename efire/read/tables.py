@@ -51,12 +51,12 @@ class Table:
     @property
     def filled(self) -> str:
         """A condition that leaves out blank rows, and the header where files were joined end to end."""
-        first, second, *_ = self.places.values()
-        texts = ", ".join(self.text(index) for index in dict.fromkeys([first, *range(len(self.types))]))
+        leading = list(self.places.values())[:2]
+        texts = ", ".join(self.text(index) for index in dict.fromkeys([*leading, *range(len(self.types))]))
         filled = f"(fault IS NOT NULL OR coalesce({texts}) IS NOT NULL)"
         if not self.grid.header_row:
             return filled if self.grid.for_spreadsheets else "true"
-        differs = " OR ".join(f"c{i} IS DISTINCT FROM {literal(self.grid.header[i])}" for i in (first, second))
+        differs = " OR ".join(f"c{i} IS DISTINCT FROM {literal(self.grid.header[i])}" for i in leading)
         return f"{filled} AND ({differs})"
 
     @property
@@ -219,7 +219,9 @@ def _open_typed(db: Database, source: Source, wanted: Wanted, kind: str, table: 
     if any(map(_is_nested, types.values())):
         from efire.read.records import open_nested
 
-        if grid := open_nested(db, source, wanted, f"SELECT {row}, t FROM {table} t"):
+        if grid := open_nested(db, source, wanted, f"SELECT {row}, struct_pack(*COLUMNS(*)) FROM {table}"):
             return grid
-    show_rows(db, table, row, map(identifier, types))
+    # Renamed, so that no column of the user's hides the row number.
+    names = [f"c{index}" for index in range(len(types))]
+    show_rows(db, f"{table} t({', '.join(names)})", row, names)
     return Grid(kind, list(types))

@@ -4,96 +4,28 @@ A record is known by its `keys`. To read another tool, write its model and add i
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-
-class Row(NamedTuple):
-    subject: str | None = None
-    relation: str | None = None
-    object: str | None = None
-    score: str | None = None
-    source: str | None = None
-    document: str | None = None
-    sentence: str | None = None
-    subject_name: str | None = None
-    object_name: str | None = None
-    subject_type: str | None = None
-    object_type: str | None = None
-
-
-def _joined(text: Any) -> Any:
-    """Text that may come as tokens, or as sentences of tokens."""
-    return " ".join(str(_joined(part)) for part in text) if isinstance(text, list | tuple) else text
-
-
-Text = Annotated[str, BeforeValidator(_joined)]
-
-
-def _under(*keys: str, default: Any = None) -> Any:
-    return Field(default, validation_alias=AliasChoices(*keys))
-
-
-class Part(BaseModel):
-    # Scores stay text too, so that one place judges those of all formats.
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
-
-
-class Record(Part):
-    tool: ClassVar[str]
-    keys: ClassVar[set[str]]
-    # The record holds all that was found in one text.
-    whole_text: ClassVar[bool] = False
-
-    source: str | None = _under("source", "extractor", "model", "system")
-    document: str | None = _under("document", "doc_id", "id", "title")
-    sentence: Text | None = _under("sentence", "sent", "text", "token", "tokens")
-
-    @classmethod
-    def matches(cls, record: dict[str, Any]) -> bool:
-        return cls.keys <= record.keys()
-
-    def rows(self) -> Iterator[Row]:
-        raise NotImplementedError
-
-    def row(
-        self, subject: str | None, relation: str | None, object: str | None, score: str | None = None, **more: Any
-    ) -> Row:
-        return Row(subject, relation, object, score, self.source, self.document, self.sentence, **more)
-
-
-class Entity(Part):
-    id: str | None = None
-    name: Text | None = _under("name", "text", "word")
-    type: str | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, given: Any) -> Any:
-        return given if isinstance(given, dict) else {"name": given}
-
-
-def _ends(subject: Entity, object: Entity) -> dict[str, Any]:
-    return {
-        "subject": subject.id or subject.name,
-        "object": object.id or object.name,
-        "subject_name": subject.id and subject.name,
-        "object_name": object.id and object.name,
-        "subject_type": subject.type,
-        "object_type": object.type,
-    }
+from efire.read.shapes import Entity, Part, Record, Row, Text, ends, joined, under
 
 
 class OpenNRE(Record):
-    tool, keys = "OpenNRE", {"h", "t", "relation"}
-    h: Entity
-    t: Entity
-    relation: str
-    score: str | None = None
+    """Also any record of one triple whose ends are objects or tokens."""
+
+    tool, keys = "OpenNRE", {"h", "head", "subject"}
+    h: Entity = under("h", "head", "subject", default=...)
+    t: Entity = under("t", "tail", "object", default=...)
+    relation: str = under("relation", "predicate", "label", "type", default=...)
+    score: str | None = under("score", "confidence", "probability")
+
+    @classmethod
+    def matches(cls, record: dict[str, Any]) -> bool:
+        return any(isinstance(record.get(key), dict | list) for key in cls.keys)
 
     def rows(self) -> Iterator[Row]:
-        yield self.row(relation=self.relation, score=self.score, **_ends(self.h, self.t))
+        yield self.row(relation=self.relation, score=self.score, **ends(self.h, self.t))
 
 
 class OpenNREBag(Record):
@@ -120,36 +52,54 @@ class GLiREL(Record):
 class Triple(Part):
     """As an object or an array. A language model leaves parts out, so none is required."""
 
-    subject: Text | None = _under("subject", "head", "sub", "subj", "s", "head_text", "source")
-    relation: str | None = _under("relation", "predicate", "rel", "label", "type", "p", "r")
-    object: Text | None = _under("object", "tail", "obj", "o", "tail_text", "target")
-    score: str | None = _under("score", "confidence", "probability")
-    subject_type: str | None = _under("subject_type", "head_type")
-    object_type: str | None = _under("object_type", "tail_type")
+    subject: str | None = under("subject", "head", "sub", "subj", "s", "source")
+    relation: str | None = under("relation", "predicate", "rel", "label", "type", "p", "r")
+    object: str | None = under("object", "tail", "obj", "o", "target")
+    score: str | None = under("score", "confidence", "probability")
+    subject_type: str | None = under("subject_type", "head_type")
+    object_type: str | None = under("object_type", "tail_type")
+    valid_from: str | None = None
+    valid_to: str | None = None
+    source: str | None = under("extractor", "model", "system")
+    document: str | None = under("document", "doc_id")
+    sentence: str | None = under("sentence", "sent", "text")
 
     @model_validator(mode="before")
     @classmethod
     def _from_array(cls, given: Any) -> Any:
-        if not isinstance(given, list | tuple):
-            return given
-        # A fourth part that is no number is the rest of a name that was split at a comma: the triple is lost.
-        if len(given) > 4 or (len(given) == 4 and not isinstance(given[3], int | float)):
-            return {"subject": given}
-        return dict(zip(("subject", "relation", "object", "score"), given, strict=False))
+        match given:
+            case {"head_text": head, "tail_text": tail}:
+                return given | {"subject": joined(head), "object": joined(tail)}
+            case dict():
+                return given
+            # A fourth part that is no number is the rest of a name that was split at a comma.
+            case [_, _, _] | [_, _, _, int() | float()] if not any(isinstance(part, list | dict) for part in given):
+                return dict(zip(("subject", "relation", "object", "score"), given, strict=False))
+        return {"subject": f"{given!r:.200}"}
 
 
 class Triples(Record):
     """Text2KGBench, most scripts around a language model, and REBEL's or GLiREL's list for one text."""
 
     tool, keys, whole_text = "lists of triples", {"triples", "triplets", "relations"}, True
-    triples: list[Triple] | None = _under(*sorted(keys), default=...)
+    triples: list[Triple] | None = under(*sorted(keys), default=...)
 
     @classmethod
     def matches(cls, record: dict[str, Any]) -> bool:
         return any(isinstance(record.get(key), list) for key in cls.keys)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_indices(cls, given: Any) -> Any:
+        match given:
+            case {"entities": list(), "relations": [{"head": int()}, *_]}:
+                raise ValueError("head and tail are indices into `entities`, and not names")
+        return given
+
     def rows(self) -> Iterator[Row]:
-        return (self.row(**vars(triple)) for triple in self.triples or ())
+        shared = {"source": self.source, "document": self.document, "sentence": self.sentence}
+        for triple in self.triples or ():
+            yield Row(**shared | {field: value for field, value in vars(triple).items() if value is not None})
 
 
 class Span(NamedTuple):
@@ -183,7 +133,7 @@ class ReLiK(Record):
 
     def rows(self) -> Iterator[Row]:
         for subject, label, object, confidence in self.triplets:
-            yield self.row(relation=label, score=str(confidence), **_ends(subject.entity, object.entity))
+            yield self.row(relation=label, score=str(confidence), **ends(subject.entity, object.entity))
 
 
 class Relationship(Part):
@@ -200,13 +150,13 @@ class LangChain(Record):
     tool, keys, whole_text = "LangChain", {"relationships"}, True
     relationships: list[Relationship]
     # Here `source` is the text that was read.
-    source: str | None = _under("extractor", "model")
-    page: Page | str | None = _under("source")
+    source: str | None = under("extractor", "model")
+    page: Page | str | None = under("source")
 
     def rows(self) -> Iterator[Row]:
         text = self.page.page_content if isinstance(self.page, Page) else None
         for each in self.relationships:
-            yield self.row(relation=each.type, **_ends(each.source, each.target))._replace(sentence=text)
+            yield self.row(relation=each.type, **ends(each.source, each.target))._replace(sentence=text)
 
 
 class Token(Part):
@@ -222,7 +172,7 @@ class Sentence(Part):
 class CoreNLP(Record):
     tool, keys = "CoreNLP", {"sentences"}
     sentences: list[Sentence]
-    document: str | None = _under("docId", "id")
+    document: str | None = under("docId", "id")
 
     @classmethod
     def matches(cls, record: dict[str, Any]) -> bool:
@@ -246,7 +196,7 @@ class Label(Part):
 
 class DocRED(Record):
     tool, keys, whole_text = "DocRED", {"vertexSet"}, True
-    vertices: list[Annotated[list[Entity], Field(min_length=1)]] = _under("vertexSet")
+    vertices: list[Annotated[list[Entity], Field(min_length=1)]] = under("vertexSet")
     labels: list[Label] = []
 
     def entities(self) -> list[Entity]:
@@ -276,7 +226,7 @@ class DocREDResult(Record):
 def _ends_at(entities: list[Entity], subject: int, object: int) -> dict[str, Any]:
     if max(subject, object) >= len(entities):
         raise ValueError(f"there is no entity {max(subject, object)} among the document's {len(entities)}. Correct it.")
-    return _ends(entities[subject], entities[object])
+    return ends(entities[subject], entities[object])
 
 
 # The first that matches reads the file.

@@ -9,6 +9,9 @@ from efire.read.sources import Source
 from efire.read.tables import open_fields, refuse
 from efire.steps import Info, Output, Work
 
+# More bad rows than these, and than good ones, mean that the file is misread.
+FEW_ROWS = 100
+
 
 def open_triples(
     db: Database,
@@ -28,13 +31,15 @@ def open_triples(
 
 
 def refuse_bad_rows(db: Database, source: Source, skip: bool | None) -> None:
-    """Stop at the table `bad_rows`, unless the user allows them and they are the lesser part of `every_row`."""
-    faults = "SELECT DISTINCT row, reason FROM bad_rows WHERE NOT excused"
+    """Stop at the table `bad_rows`, unless the user allows them and they are few among `every_row`."""
+    faults = """SELECT min(row), reason || if(min(row) < max(row), format(' ({:,} rows)', count(DISTINCT row)), '')
+        FROM bad_rows WHERE NOT excused GROUP BY reason"""
     if not (bad := db.value("SELECT count(*) FROM bad_rows WHERE NOT excused")):
         return
     advice = [] if skip is None else ["--skip-bad-rows goes on without such rows, and lists them."]
     if skip:
-        if 2 * bad <= db.value("SELECT count(*) FROM every_row"):
+        rows = db.value("SELECT count(*) FROM every_row")
+        if bad < rows and bad <= max(rows / 2, FEW_ROWS):
             return
         advice = ["Most rows are bad, which is too many for --skip-bad-rows."]
     if source.path is None and db.rows("FROM bad_rows WHERE relation IS NULL LIMIT 1"):

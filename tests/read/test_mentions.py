@@ -43,8 +43,8 @@ def test_kinds_of_score(ingested, save, given, option, kind, mentions, expected)
         ("1,a,b,r,0.5\n2,a,b,r,85", "row 3: the score 85 is above 1.*--scores percent"),
         ("1,a,b,r,NaN\n2,a,b,r,high", '(?s)row 2: the score "NaN" is not a number.*row 3: the score "high"'),
         ("1,a,b,q,0.9\n1,a,b,r,0.8", "row 2: the scores of mention_id 1 sum to 1.7.*--scores independent"),
-        ("1,a,b,q,0.1\n1,a,c,r,0.2", r"row 3: mention_id 1 has two pairs, \(a, b\) and \(a, c\)"),
-        ("1,a,b,r,0.1\n1,a,b,r,0.2", "row 3: mention_id 1 scores r twice"),
+        ("1,a,b,q,0.1\n1,a,c,r,0.2", r"mention_id 1 has two pairs, \(a, b\) in row 2 and \(a, c\) in row 3"),
+        ("1,a,b,r,0.1\n1,a,b,r,0.2", "row 2: mention_id 1 scores r twice"),
         ("1,a,b,,0.1", r"row 2: the relation of \(a, , b\) is empty"),
         (f"1,a,{'b' * 10_001},r,0.1", "row 2: a name is past the limit of 10,000"),
     ],
@@ -74,6 +74,11 @@ def test_a_wide_table_is_the_long_one(ingested, save):
     ]
     assert wide.info["mentions"] == 2
     assert "wide table, with 3 columns as relations, and not id, label" in wide.notes
+
+
+def test_a_wide_frame_needs_no_na(ingested):
+    frame = pd.DataFrame({"head": "a", "tail": "b", "born": [0.5], "died": [None], "lived": 0.25, "page": 12})
+    assert ingested(frame.astype({"died": "float32"})).scores() == [("a", "born", "b", 0.5), ("a", "lived", "b", 0.25)]
 
 
 def test_columns_are_mapped_by_name_or_by_number_and_the_rest_is_kept(ingested, save):
@@ -109,7 +114,7 @@ def test_a_frame_that_lost_its_na_is_told_why(ingested, save):
 
 def test_skipping_is_no_cure_for_a_misread_file(ingested, save):
     with pytest.raises(InputError, match="Most rows are bad"):
-        ingested(save("m.csv", HEADER + "1,a,b,r,85\n2,a,b,r,70\n3,a,b,r,0.5\n"), skip_bad_rows=True)
+        ingested(save("m.csv", HEADER + ",a,b,r,85\n" * 200 + ",a,b,r,0.5\n"), skip_bad_rows=True)
 
 
 def test_row_order_threads_and_format_change_nothing(ingested, tmp_path):
@@ -128,5 +133,6 @@ def test_row_order_threads_and_format_change_nothing(ingested, tmp_path):
     ]
     frame = pd.DataFrame(rows, columns=[*HEADER.strip().split(","), "sentence"])
     frame.sample(frac=1, random_state=0).to_csv(tmp_path / "m.csv", index=False)
-    counted = "SELECT * EXCLUDE (file, mention) FROM mentions ANTI JOIN repeats USING (mention) ORDER BY ALL"
+    counted = """SELECT subject, object, s.relation, s.score, na, entropy
+        FROM scores s JOIN mentions USING (mention, subject, object) ANTI JOIN repeats USING (mention) ORDER BY ALL"""
     assert ingested(frame, threads=1).query(counted) == ingested(tmp_path / "m.csv", threads=4).query(counted)

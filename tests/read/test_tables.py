@@ -66,7 +66,7 @@ def test_three_columns_need_no_header_when_the_middle_one_holds_relations(triple
 
 
 def test_numbers_are_names_as_people_see_them(triples, save, tmp_path):
-    frame = pd.DataFrame({"subject": [7, 8], "relation": "year", "object": [1990.0, 2.5]})
+    frame = pd.DataFrame({"subject": [7, 8], "relation": "year", "object": [1990.0, 2.5], "file_row_number": [1, 0]})
     frame.to_parquet(tmp_path / "t.parquet")
     frame.to_excel(tmp_path / "t.xlsx", index=False)
     lines = save("t.jsonl", [{"s": 7, "r": "year", "o": 1990}, {"s": 8, "r": "year", "o": 2.5}])
@@ -105,7 +105,10 @@ REFUSED = {
     "twice.csv": ("subject,rel,predicate,object\na,r,q,b\n", "'rel' and 'predicate' could each be the relation"),
     "long-row.csv": (CLEAN + "a,r,b,c\n", "row 5: it has 4 cells, not 3"),
     "short-row.csv": (CLEAN + "a,r\n", "row 5: it has 2 cells, not 3"),
-    "blank.csv": (CLEAN + "a, ,b\n" * 7, r"(?s)row 5: the relation of \(a, , b\) is empty.*row 9.*And 2 more"),
+    "blank.csv": (
+        CLEAN + "".join(f"a, ,{n}\n" for n in range(7)),
+        r"(?s)row 5: the relation of \(a, , 0\) is empty.*row 9.*And 2 more",
+    ),
     "open-quote.csv": (CLEAN + 'a,r,"b\nc,r,d\n', "row 5: a quote opens a cell"),
     "latin.csv": (CLEAN.encode("cp1252"), "not text in UTF-8"),
     "wide-characters.csv": (CLEAN.encode("utf-16"), "not text in UTF-8"),

@@ -62,6 +62,14 @@ def test_native_records(ingested, save, tool):
 
 def test_records_in_a_data_frame(triples):
     assert triples(pd.DataFrame([GLIREL])) == [("Ada King", "born in", "London")]
+    assert triples(pd.DataFrame([{"h": ADA, "t": LONDON, "relation": "r"}])) == [("Q7259", "r", "Q84")]
+
+
+def test_indices_and_objects_are_never_taken_for_names(triples, save):
+    assert triples(save("a.jsonl", [{"head": ADA, "tail": LONDON, "label": "r"}])) == [("Q7259", "r", "Q84")]
+    assert triples(save("b.jsonl", [{"triples": [["a", "r", ["b", "c"]], "none found"]}])) == []
+    with pytest.raises(InputError, match="indices"):
+        triples(save("c.jsonl", [{"entities": [ADA, LONDON], "relations": [{"head": 0, "tail": 1, "type": "r"}]}]))
 
 
 def test_ids_are_identity_and_names_are_shown(ingested, save):
