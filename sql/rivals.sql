@@ -8,7 +8,11 @@ WHERE rule IS NOT NULL;
 -- The kept facts at those entities. A hub has thousands in one slot, so only the best few are looked at.
 CREATE TABLE holders AS
 SELECT entity, slot_of(relation, side) AS slot, subject, relation, object, rank, score, weight, redundancy_score, overrules
-FROM (SELECT *, unnest([subject, object]) AS entity, unnest(['S', 'O']) AS side FROM facts) SEMI JOIN wanted USING (entity)
+FROM (
+    SELECT *, subject AS entity, 'S' AS side FROM facts SEMI JOIN wanted ON subject = wanted.entity
+    UNION ALL
+    SELECT *, object, 'O' FROM facts SEMI JOIN wanted ON object = wanted.entity
+)
 QUALIFY row_number() OVER (PARTITION BY entity, relation, side ORDER BY rank, subject, object) <= getvariable('most');
 
 INSERT INTO holders BY NAME

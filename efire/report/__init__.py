@@ -11,7 +11,7 @@ LONGEST_NAME = 300
 
 
 def report(run: Runner, kept: list[Output], folder: Path) -> None:
-    """Add report.html to an assembled run folder, and the time that it took to the summary."""
+    """Add report.html to an assembled run folder, its P-R picture to tables/, and its time to the summary."""
     from jinja2 import Environment, StrictUndefined
 
     draft = run(draft_report, kept)
@@ -20,13 +20,11 @@ def report(run: Runner, kept: list[Output], folder: Path) -> None:
     summary["cached"] += [draft.step] * draft.cached
     write_summary(folder, summary)
 
+    ours = {kind: files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
+    made = {path.name: path.read_text("utf-8") for path in draft.folder.iterdir()}
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     environment.filters |= {"n": "{:,}".format, "percent": "{:.1%}".format, "short": lambda text: text[:LONGEST_NAME]}
-    template, style, script = (
-        files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
-    decisions = (draft.folder / "decisions.json").read_text("utf-8")
-    page = environment.from_string(template).render(
-        draft.info, run=summary, style=style, script=script, decisions=decisions
-    )
+    page = environment.from_string(ours["html"]).render(draft.info, run=summary, ours=ours, made=made)
     (folder / "report.html").write_text(page, "utf-8")
+    if picture := made.get("curves.svg"):
+        (folder / "tables" / "curves.svg").write_text(picture, "utf-8")

@@ -5,13 +5,14 @@ from efire.evaluate import overlap_sentence, protocol, scorecard
 from efire.explain.decisions import records
 from efire.report.curves import curve_points, draw_curves
 from efire.settings import BASELINES
-from efire.steps import Info
+from efire.steps import Info, Work
 
 RELATIONS_SHOWN = 60
 
 
-def accuracy(db: Database, method: str, top_k: int, floor: float) -> Info:
-    """The run beside the plain baselines. Leaves the table `true_losses`."""
+def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
+    """The run beside the plain baselines. Writes curves.svg, and leaves the table `true_losses`."""
+    db = work.db
     cards, curves = {method: scorecard(db)}, {method: curve_points(db)}
     how = protocol(db)
     db.run("graded")
@@ -30,7 +31,8 @@ def accuracy(db: Database, method: str, top_k: int, floor: float) -> Info:
             cards[baseline], curves[baseline] = scorecard(db, "baseline_facts"), curve_points(db)
     for card in cards.values():
         card["precision_at"] = list(card["precision_at"].items())
-    return found | {"cards": list(cards.items()), "picture": draw_curves(curves)}
+    (work.folder / "curves.svg").write_text(draw_curves(curves), "utf-8")
+    return found | {"cards": list(cards.items())}
 
 
 def _weigh_baselines(db: Database, top_k: int, floor: float) -> None:

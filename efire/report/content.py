@@ -8,10 +8,10 @@ from efire.explain.decisions import WORDED, gather, records
 from efire.report.accuracy import accuracy
 from efire.steps import Info, Output, Work
 
-ROWS_SHOWN, MOST_BYTES = 3000, 4_000_000
+# Past this many mentions, the tables can only be a sample, and mentions without sentences are not worth a pass.
+LARGE_RUN = 200_000
+ROWS_SHOWN, ROWS_OF_A_LARGE_RUN, MOST_BYTES = 3000, 1000, 4_000_000
 MENTIONS_SHOWN, LONGEST_SENTENCE = 3, 400
-# Past this many, mentions with no sentence to show are not worth another pass over all scores.
-MOST_BARE_MENTIONS = 200_000
 CONSTRAINTS_SHOWN = 100
 WEAK_SUPPORT, WEAK_STRENGTH, MANY_CONFIDENT = 30, 0.85, 3
 
@@ -19,16 +19,17 @@ WEAK_SUPPORT, WEAK_STRENGTH, MANY_CONFIDENT = 30, 0.85, 3
 def draft_report(
     work: Work, kept: list[Output], *, method: str, alpha: float, epsilon: float, top_k: int, candidate_floor: float
 ) -> Info:
-    """Write decisions.json, for the page's script, and return the rest."""
+    """Write decisions.json, for the page's script, and with gold curves.svg. Return the rest."""
     db = work.db
     graded = any(output.table("gold").exists() for output in kept)
-    quoted = "sentence" in db.columns("scores") or db.value("SELECT count(*) FROM mentions") <= MOST_BARE_MENTIONS
-    db.run("report_rows", most=ROWS_SHOWN)
+    large = db.value("SELECT count(*) FROM mentions") > LARGE_RUN
+    quoted = not large or "sentence" in db.columns("scores")
+    shown = ROWS_OF_A_LARGE_RUN if large else ROWS_SHOWN
+    db.run("report_rows", shown=shown)
     tables = gather(db, alpha, MENTIONS_SHOWN if quoted else 0, LONGEST_SENTENCE)
     if graded:
         db.run("in_gold")
 
-    shown = ROWS_SHOWN
     while len(data := _script_data(db, tables, shown)) > MOST_BYTES:
         shown = int(0.95 * min(shown, db.value("SELECT max(n) // 2 FROM decisions")) * MOST_BYTES / len(data))
     (work.folder / "decisions.json").write_bytes(data)
@@ -39,7 +40,7 @@ def draft_report(
         "quoted": quoted,
         "corpus": records(db, "corpus"),
         "stages": db.rows("SELECT stage, count(*) FROM facts GROUP BY stage ORDER BY min(rank)"),
-        "accuracy": accuracy(db, method, top_k, candidate_floor) if graded else None,
+        "accuracy": accuracy(work, method, top_k, candidate_floor) if graded else None,
         **_constraints(db, epsilon),
     }
 
