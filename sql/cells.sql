@@ -49,3 +49,8 @@ CREATE OR REPLACE MACRO roughly(cell) AS if(starts_with(cell, '0.'), 0.5, as_num
 CREATE OR REPLACE MACRO holds_scores(cell, percent) AS
     count(roughly(cell)) * 2 >= count(nullif(cell, ''))
     AND (percent OR max(roughly(cell)) <= 1 OR bool_or(roughly(cell) <> floor(roughly(cell)))) IS NOT FALSE;
+
+CREATE OR REPLACE MACRO nested_fault(cell) AS CASE
+    WHEN starts_with(cell, '["') OR starts_with(cell, '{"')
+    THEN format('{} is not one name. Write a record for each triple.', cell[:80])
+END;

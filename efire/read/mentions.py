@@ -67,8 +67,9 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
     fields["spelt"] = fields["relation"]
     if spread or changes(db, "relation_or_na", fields["spelt"]):
         fields["relation"] = f"relation_or_na({fields['spelt']})"
+    fields["fault"] = table.fault
     selected = ", ".join(f"{expression} AS {name}" for name, expression in fields.items())
-    db.execute(f"CREATE VIEW every_row AS SELECT entry, row, fault, excused, {selected} FROM {rows} WHERE {kept}")
+    db.execute(f"CREATE VIEW every_row AS SELECT entry, row, excused, {selected} FROM {rows} WHERE {kept}")
     columns = [
         name for name in ("score", "mention_id", *DETAILS, "subject_name", "object_name", "extra") if name in present
     ]

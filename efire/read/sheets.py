@@ -1,6 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -15,9 +15,9 @@ from efire.read.sources import Source
 def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
     """Read the one sheet that has the table."""
     try:
-        with source.open() as file, CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book:
-            sheets = {
-                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+        with source.open() as file, CalamineWorkbook.from_filelike(file) as book:
+            sheets: dict[str, Sequence[Iterable[object]]] = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, preserve_errors=True)
                 for name in book.sheet_names
             }
     except CalamineError as error:

@@ -5,7 +5,7 @@ import logging
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
 
@@ -49,6 +49,12 @@ class Table:
         return text if shown is None else f"coalesce({text}, {self.text(shown)})"
 
     @property
+    def fault(self) -> str:
+        """An expression for why a row cannot be used. In JSON, any one record may have a list where a name belongs."""
+        names = [f"c{self.places[name]}" for name in TRIPLE if name in self.places and self.grid.format == "JSON"]
+        return f"coalesce({', '.join(['fault', *(f'nested_fault({name})' for name in names)])})"
+
+    @property
     def filled(self) -> str:
         """A condition that leaves out blank rows, and the header where files were joined end to end."""
         leading = list(self.places.values())[:2]
@@ -87,7 +93,8 @@ def open_fields(db: Database, source: Source, wanted: Wanted) -> list[str]:
         f"{unescape if name in TRIPLE else ''}({table.field(name)}) AS {identifier(name)}" for name in wanted.fields
     )
     db.execute(
-        f"""CREATE OR REPLACE VIEW every_row AS SELECT row, fault, excused, {fields} FROM cells WHERE {table.filled};
+        f"""CREATE OR REPLACE VIEW every_row AS
+        SELECT row, {table.fault} AS fault, excused, {fields} FROM cells WHERE {table.filled};
         CREATE OR REPLACE VIEW raw AS SELECT * EXCLUDE (fault, excused) FROM every_row WHERE fault IS NULL"""
     )
     return [name for name in wanted.optional if name in table.places]
@@ -188,7 +195,9 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
     if source.path is None:
         frame = as_arrow(source.frame, numbered=True)
         db.connection.register("frame", frame)
-        return _open_typed(db, source, wanted, "DataFrame", "frame", "efire_row")
+        grid = _open_typed(db, source, wanted, "DataFrame", "frame", "efire_row")
+        # DuckDB would hide that two columns have one name.
+        return replace(grid, header=frame.column_names[:-1]) if grid.format == "DataFrame" else grid
     if source.suffix in (".pkl", ".pickle", ".pt", ".npy", ".joblib"):
         raise InputError(
             f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet."

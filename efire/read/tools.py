@@ -12,7 +12,7 @@ from efire.read.shapes import Entity, Part, Record, Row, Text, ends, joined, und
 
 
 class OpenNRE(Record):
-    """Also any record of one triple whose ends are objects or tokens."""
+    """Also any record of one triple whose ends are objects."""
 
     tool, keys = "OpenNRE", {"h", "head", "subject"}
     h: Entity = under("h", "head", "subject", default=...)
@@ -22,7 +22,7 @@ class OpenNRE(Record):
 
     @classmethod
     def matches(cls, record: dict[str, Any]) -> bool:
-        return any(isinstance(record.get(key), dict | list) for key in cls.keys)
+        return any(isinstance(record.get(key), dict) for key in cls.keys)
 
     def rows(self) -> Iterator[Row]:
         yield self.row(relation=self.relation, score=self.score, **ends(self.h, self.t))
@@ -164,9 +164,9 @@ class Token(Part):
 
 
 class Sentence(Part):
-    tokens: list[Token] = []
-    kbp: list[Triple] = []
-    openie: list[Triple] = []
+    tokens: tuple[Token, ...] = ()
+    kbp: tuple[Triple, ...] = ()
+    openie: tuple[Triple, ...] = ()
 
 
 class CoreNLP(Record):
@@ -197,7 +197,7 @@ class Label(Part):
 class DocRED(Record):
     tool, keys, whole_text = "DocRED", {"vertexSet"}, True
     vertices: list[Annotated[list[Entity], Field(min_length=1)]] = under("vertexSet")
-    labels: list[Label] = []
+    labels: tuple[Label, ...] = ()
 
     def entities(self) -> list[Entity]:
         """Each goes by its longest name, which is the likeliest to mean the same in another document."""

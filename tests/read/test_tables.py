@@ -118,6 +118,7 @@ REFUSED = {
     "cut.parquet": (b"PAR1" + bytes(40), "cut short"),
     "cut.json": (json.dumps(RECORDS, indent=1)[:-9], "not valid JSON.*line 1[56]"),
     "cut.jsonl": ("\n".join(map(json.dumps, RECORDS))[:-9], "row 3: it is not valid JSON"),
+    "list.jsonl": ([*RECORDS, RECORDS[0] | {"tail": ["b", "c"]}], r'row 4: \["b","c"\] is not one name'),
     "cut.xlsx": (b"PK", "not a workbook"),
     "deep.jsonl": ('{"triples": ' + "[" * 100_000, "recursion limit"),
     "long-field.csv": (CLEAN + "a,r," + "x" * 3_000_000, "limit of 2,000,000"),
