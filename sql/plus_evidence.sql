@@ -58,27 +58,35 @@ WITH answered AS (
 )
 SELECT id, min(ln(greatest(load, 1))) AS crowding FROM (SELECT unnest(ids) AS id, load FROM answered) GROUP BY id;
 
--- 0 if the text has the name, up to 1 if it has none of its words. "Paris (city)" is sought as Paris.
-CREATE MACRO absence(name, text) AS CASE
-    WHEN contains(text, name) THEN 0
-    ELSE 1 - 0.4 * list_avg([contains(text, ' ' || word)::INTEGER FOR word IN string_split(name, ' ')])
-END;
+-- 0 if the text has one of the names, up to 1 if it has none of their words. "Paris (city)" is sought as Paris.
+CREATE MACRO absence(names, text) AS list_min([
+    CASE WHEN contains(text, name) THEN 0
+    ELSE 1 - 0.4 * list_avg([contains(text, ' ' || word)::INTEGER FOR word IN string_split(name, ' ')]) END
+    FOR name IN names
+]);
+
+CREATE VIEW IF NOT EXISTS aliases AS SELECT '' AS kind, '' AS alias, '' AS name WHERE false;
 
 CREATE TABLE grounded AS
 WITH sought AS MATERIALIZED (
-    SELECT id, words(regexp_replace(name, '(.)\(.*', '\1')) AS name
-    FROM entities
-    WHERE id IN (SELECT unnest([subject, object]) FROM in_text WHERE sentence IS NOT NULL)
+    SELECT id, list(DISTINCT words(regexp_replace(spelling, '(.)\(.*', '\1'))) FILTER (spelling IS NOT NULL) AS names
+    FROM (
+        SELECT id, unnest([e.name, label, alias]) AS spelling
+        FROM (FROM entities UNION ALL BY NAME SELECT NULL::VARCHAR AS label WHERE false) e
+        LEFT JOIN (FROM aliases WHERE kind = 'entity') a ON words(a.name) = words(e.name)
+        WHERE id IN (SELECT unnest([subject, object]) FROM in_text WHERE sentence IS NOT NULL)
+    )
+    GROUP BY id
 ), texts AS (
     SELECT sentence, ' ' || words(sentence) AS text FROM (SELECT DISTINCT sentence FROM in_text)
 )
 -- A model that scores its triples was given their names, often linked to others than the text's, so it gets off lightly.
-SELECT in_text.id, min(absence(s.name, text) + absence(o.name, text)) / 2 AS absent,
+SELECT in_text.id, min(absence(s.names, text) + absence(o.names, text)) / 2 AS absent,
     CASE WHEN bool_and(unscored) THEN absent ELSE absent / 4 END AS discount
 FROM in_text JOIN texts USING (sentence) JOIN sought s ON s.id = subject JOIN sought o ON o.id = object
 GROUP BY ALL;
 
-CREATE VIEW evidence AS
+CREATE VIEW own_terms AS
 WITH summed AS (
     SELECT id, least(greatest(max(peak), 0.01), 0.99) AS best, from_units(sum(total)) AS total, max(damped / peak) AS times
     FROM support

@@ -14,7 +14,7 @@ WITH chain_notes AS (
     FROM supported s LEFT JOIN relations r ON r.id = best.premise
 )
 SELECT
-    evidence.* EXCLUDE (note),
+    own_terms.* EXCLUDE (note),
     nullif(concat_ws('; ',
         note,
         CASE WHEN grounding < 0 THEN 'a name is not in its sentence' END,
@@ -33,7 +33,7 @@ SELECT
     -coalesce(doubt, 0) - coalesce(inversion, 0) AS hierarchy,
     coalesce(rule, 0) AS rule,
     coalesce(one_way, 0) AS one_way
-FROM evidence
+FROM own_terms
 LEFT JOIN typed USING (id)
 LEFT JOIN clashes USING (id)
 LEFT JOIN relation_rarity USING (relation)

@@ -1,5 +1,6 @@
 """The weights of the terms, as plain data that a later run can be given."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,7 +17,7 @@ Weight = Annotated[float, Field(ge=-1000, le=1000)]
 
 
 class Model(BaseModel):
-    """log-odds = intercept + the relation's + each source's + Σ weight × term."""
+    """log-odds = intercept + Σ weight × term + the intercept of each of the fact's traits (sql/plus_traits.sql)."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -25,8 +26,7 @@ class Model(BaseModel):
     judgements: int
     intercept: Weight
     weights: dict[str, Weight]
-    relations: dict[str, Weight] = {}
-    sources: dict[str, Weight] = {}
+    traits: dict[str, dict[str, Weight]] = {}
 
     @field_validator("weights")
     @classmethod
@@ -40,16 +40,15 @@ class Model(BaseModel):
 
     def terms(self, db: Database) -> Arrays:
         """The weighted terms of each row of `features`."""
-        for table, intercepts in (("relation_intercepts", self.relations), ("source_intercepts", self.sources)):
-            db.execute(
-                f"CREATE OR REPLACE TABLE {table} AS SELECT unnest(?::VARCHAR[]) AS key, unnest(?::DOUBLE[]) AS shift",
-                list(intercepts),
-                list(intercepts.values()),
-            ) if intercepts else db.execute(f"CREATE OR REPLACE TABLE {table} (key VARCHAR, shift DOUBLE)")
-        db.run("plus_intercepts")
-        columns = db.arrays(f"SELECT shift, {', '.join(TERMS)} FROM features JOIN intercepts USING (id) ORDER BY id")
-        weighted = {name: self.weights[name] * columns[name].astype(np.float64) + 0.0 for name in TERMS}
-        return {"base": self.intercept + columns["shift"], **weighted}
+        columns = db.arrays(f"SELECT {', '.join(TERMS)} FROM features ORDER BY id")
+        weighted = {name: self.weights[name] * column.astype(np.float64) + 0.0 for name, column in columns.items()}
+        base = np.full(db.value("SELECT count(*) FROM features"), self.intercept)
+        if self.traits:
+            db.run("plus_traits")
+            db.run("plus_intercepts", traits=json.dumps(self.traits))
+            ids, shift = db.arrays("FROM intercepts").values()
+            base[ids] += shift
+        return {"base": base, **weighted}
 
 
 UNCALIBRATED = Model(

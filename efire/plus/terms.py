@@ -37,7 +37,7 @@ TERMS = OWN_TERMS | CONTEXT_TERMS
 INTERCEPT = -0.7
 
 MEANINGS = {name: term.meaning for name, term in TERMS.items()} | {
-    "base": "where every fact starts; after calibration, what was learnt of its relation and sources too",
+    "base": "where every fact starts; after calibration, with what was learnt of its relation, sources and names",
     "implied": "the odds of its premise, discounted by the rule and because no mention states it",
 }
 
