@@ -116,6 +116,9 @@ SELECT
         WHEN sources < getvariable('min_sources') THEN 'few-sources'
         ELSE status
     END AS status,
+    -- Whether it would be weighed, were it not for a label.
+    triples.mentions > 0 AND id IN (SELECT id FROM listed) AND reason IS NULL AND pooled_into IS NULL
+        AND coalesce(sources >= getvariable('min_sources'), true) AS eligible,
     pooled_into AS beaten_by, spellings, note,
     coalesce(CASE WHEN NOT getvariable('several') THEN ln(best / (1 - best)) END, 0) AS confidence,
     -- Among several sources, no number of repeats is worth a second vote.

@@ -3,7 +3,7 @@
 CREATE VIEW judgeable AS
 SELECT f.*, (tie_break(least(s.key, o.key), '', greatest(s.key, o.key)) * 1e6)::INTEGER AS lot
 FROM features f JOIN entities s ON s.id = subject JOIN entities o ON o.id = object
-WHERE mentions > 0;
+WHERE eligible;
 
 CREATE VIEW judged_by_labels AS SELECT *, status = 'pinned' AS correct FROM judgeable WHERE status IN ('pinned', 'vetoed');
 

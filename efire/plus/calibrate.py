@@ -45,7 +45,9 @@ def _notes(judge: str, count: int) -> list[str]:
             f"Probabilities rest on {count:,} candidates in unique slots that the KB fills, which may not be like the "
             "rest. Labels are a better guide: see `efire review`."
         ]
-    return [f"Probabilities rest on {count} labels and are rough. `efire review` asks for more."] * (count < ROUGH_BELOW)
+    return [f"Probabilities rest on {count} labels and are rough. `efire review` asks for more."] * (
+        count < ROUGH_BELOW
+    )
 
 
 def _learn(db: Database, judge: str, correct: Flags, fold: Indices) -> tuple[Model, float]:

@@ -32,7 +32,7 @@ def put_in_context(
     db.execute(
         f"""CREATE TABLE believed AS
         SELECT id, subject, relation, object, false AS overrules, 1 / (1 + exp(-({INTERCEPT} + {own}))) AS belief
-        FROM own_terms WHERE status IN ('open', 'blocked', 'pinned', 'vetoed') AND mentions > 0 ORDER BY id"""
+        FROM own_terms WHERE eligible ORDER BY id"""
     )
     _load_clashes(db, Slots.load(constraints.folder))
     db.run("plus_types", context=context)

@@ -58,7 +58,9 @@ def finish(
 
 def list_chosen(work: Work, finished: Output) -> None:
     """Write `chosen`, in place of the ILP's."""
-    work.db.execute("CREATE VIEW chosen AS SELECT id FROM candidates JOIN outcomes USING (id) WHERE accepted AND status = 'open'")
+    work.db.execute(
+        "CREATE VIEW chosen AS SELECT id FROM candidates JOIN outcomes USING (id) WHERE accepted AND status = 'open'"
+    )
     work.save("chosen")
 
 

@@ -12,12 +12,13 @@ from efire.plus.design import TERM_SPREAD, term_matrix, trait_matrix
 from efire.read.naming import has_table
 from efire.read.sources import sources
 from efire.read.tables import open_table
-from efire.replace import replacing
 from efire.run_folder import open_run, read_summary
 from efire.solver.problem import Flags, Indices, Weights
+from efire.writing import replacing
 
 POOL = 30_000
 import os
+
 V = eval(os.environ.get("RV", "{}"))
 
 
@@ -25,7 +26,9 @@ def write_sheet(folder: Path, out: Path, count: int) -> int:
     """Write up to `count` facts of the run in `folder` that have no label yet. Return how many."""
     read_summary(folder)
     if out.suffix.lower() not in (".csv", ".tsv"):
-        raise InputError(f"{out}: the sheet is written as .csv or .tsv, which any spreadsheet opens. Name one of those.")
+        raise InputError(
+            f"{out}: the sheet is written as .csv or .tsv, which any spreadsheet opens. Name one of those."
+        )
     _spare_answers(out)
     with open_run(folder) as db:
         db.run("plus_review", pool=max(POOL, count))
@@ -53,7 +56,9 @@ def _spare_answers(out: Path) -> None:
 def _rows(db: Database, log_odds: Weights) -> sparse.csr_array:
     columns = log_odds[:, None] * V.get("z", 1)
     if has_table(db, "features"):
-        columns = np.c_[columns, V.get("t", 1) * TERM_SPREAD * term_matrix(db, "(FROM features SEMI JOIN reviewable USING (id))")]
+        columns = np.c_[
+            columns, V.get("t", 1) * TERM_SPREAD * term_matrix(db, "(FROM features SEMI JOIN reviewable USING (id))")
+        ]
     centred = sparse.csr_array(columns - columns.mean(axis=0))
     return sparse.hstack([centred, trait_matrix(db, "reviewable")[0]], format="csr")
 
