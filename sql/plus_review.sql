@@ -1,4 +1,4 @@
--- The candidates that a reviewer could be asked about, most doubtful first, and those already judged.
+-- The candidates that a reviewer could be asked about, or a sample of them, and those already judged.
 -- A run of another method has no log-odds, so its order of candidates stands in for them.
 CREATE TABLE reviewable AS
 WITH placed AS (

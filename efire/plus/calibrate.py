@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from efire.database import Database
-from efire.plus.design import TERM_SPREAD, term_matrix, trait_matrix
 from efire.plus.model import Model
 from efire.plus.terms import INTERCEPT, OWN_TERMS, TERMS
+from efire.plus.traits import trait_matrix
 from efire.solver.problem import Flags, Indices, Weights
 from efire.steps import Info, Output, Work
 
@@ -16,7 +16,10 @@ from efire.steps import Info, Output, Work
 ENOUGH = {"labels": (10, 1), "kb": (200, 50)}
 ROUGH_BELOW = 100
 FOLDS = 5
+# How far the model may stray from the defaults (scikit-learn's C). Cross-validation picks one.
 FREEDOMS = (0.03, 0.1, 0.3, 1.0)
+# How far a term's weight is expected to stray, as a share of its default.
+TERM_SPREAD = 0.5
 # The default log-odds are a column this much larger than the rest, which all but frees their slope from the penalty.
 SLOPE_SPREAD = 10
 # Imagined judgements that bear the defaults out, at these log-odds, so that a few real ones cannot move them far.
@@ -51,7 +54,8 @@ def _notes(judge: str, count: int) -> list[str]:
 
 
 def _learn(db: Database, judge: str, correct: Flags, fold: Indices) -> tuple[Model, float]:
-    terms = term_matrix(db, "verdicts")
+    columns = db.arrays(f"SELECT {', '.join(TERMS)} FROM verdicts ORDER BY id")
+    terms = np.column_stack([term.weight * columns[name] for name, term in TERMS.items()])
     if judge == "kb":
         # The other terms hold the KB's answer, and its verdicts come from too few relations to say much of traits.
         terms[:, len(OWN_TERMS) :] = 0

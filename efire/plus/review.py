@@ -8,8 +8,7 @@ from scipy.special import expit
 
 from efire.database import Database
 from efire.errors import InputError
-from efire.plus.design import TERM_SPREAD, term_matrix, trait_matrix
-from efire.read.naming import has_table
+from efire.plus.traits import trait_matrix
 from efire.read.sources import sources
 from efire.read.tables import open_table
 from efire.run_folder import open_run, read_summary
@@ -17,9 +16,6 @@ from efire.solver.problem import Flags, Indices, Weights
 from efire.writing import replacing
 
 POOL = 30_000
-import os
-
-V = eval(os.environ.get("RV", "{}"))
 
 
 def write_sheet(folder: Path, out: Path, count: int) -> int:
@@ -33,7 +29,7 @@ def write_sheet(folder: Path, out: Path, count: int) -> int:
     with open_run(folder) as db:
         db.run("plus_review", pool=max(POOL, count))
         ids, judged, log_odds, lot = db.arrays("FROM reviewable ORDER BY id").values()
-        asked = ids[:0] if judged.all() else ids[most_telling(_rows(db, log_odds), log_odds, judged, lot, count)]
+        asked = ids[most_telling(trait_matrix(db, "reviewable")[0], log_odds, judged, lot, count)]
         db.load("asked", id=asked, place=np.arange(len(asked)))
         db.run("plus_sheet")
         with replacing(out) as path:
@@ -53,27 +49,17 @@ def _spare_answers(out: Path) -> None:
             raise InputError(f"{out} has answers in it. Name another file with --out; --labels takes several.")
 
 
-def _rows(db: Database, log_odds: Weights) -> sparse.csr_array:
-    columns = log_odds[:, None] * V.get("z", 1)
-    if has_table(db, "features"):
-        columns = np.c_[
-            columns, V.get("t", 1) * TERM_SPREAD * term_matrix(db, "(FROM features SEMI JOIN reviewable USING (id))")
-        ]
-    centred = sparse.csr_array(columns - columns.mean(axis=0))
-    return sparse.hstack([centred, trait_matrix(db, "reviewable")[0]], format="csr")
-
-
 def most_telling(rows: sparse.csr_array, log_odds: Weights, judged: Flags, lot: Weights, count: int) -> Indices:
     """Pick rows one by one, each to take the most variance out of the predictions for all of them.
 
-    A doubtful fact tells more than a sure one, and most about weights that many facts share and few labels have
-    tested. Weights are taken as independent. Each gain is scaled by a draw from `lot`, which spreads the picks over the
+    A doubtful fact tells more than a sure one, and most about traits that many facts share and few labels have
+    tested. Traits are taken as independent. Each gain is scaled by a draw from `lot`, which spreads the picks over the
     whole range of odds: a sample of close calls alone would leave the ends of the scale uncalibrated.
     """
     doubt = expit(log_odds) * expit(-log_odds)
     information = sparse.csr_array(sparse.diags_array(doubt) @ rows.power(2))
     reach, known = information.sum(axis=0), 1 + judged @ information
-    luck, taken, picks = 1 / (1e-9 - np.log1p(-lot)) ** V.get("n", 1), judged.copy(), []
+    luck, taken, picks = (1e-9 - np.log1p(-lot)) ** -0.5, judged.copy(), []
     for _ in range(min(count, np.count_nonzero(~judged))):
         pick = int(np.argmax(np.where(taken, -1, luck * (information @ (reach / known**2)))))
         known += information[[pick]].toarray()[0]
