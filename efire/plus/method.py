@@ -2,7 +2,7 @@
 
 from efire.errors import InputError
 from efire.ilp import solve_ilp
-from efire.plus.calibrate import ENOUGH, fit_model
+from efire.plus.calibrate import ENOUGH_LABELS, fit_model
 from efire.plus.context import put_in_context
 from efire.plus.evidence import gather_evidence
 from efire.plus.finish import finish, list_chosen
@@ -26,7 +26,7 @@ def choose(run: Runner, prepared: Prepared) -> tuple[Output, Output, list[Output
     if run.settings.min_precision and not models:
         raise InputError(
             "--min-precision needs probabilities, and there is nothing to calibrate on. Run without it, fill in the "
-            f"sheet from `efire review` and give that as --labels (at least {ENOUGH['labels'][0]} candidates, some "
+            f"sheet from `efire review` and give that as --labels (at least {ENOUGH_LABELS[0]} candidates, some "
             "right and some wrong), or give an earlier --model."
         )
 

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -11,9 +11,14 @@ from efire.database import Arrays, Database
 from efire.errors import InputError
 from efire.plus.terms import INTERCEPT, TERMS
 from efire.read.sources import Source
-from efire.steps import Work
+from efire.solver.problem import Weights
+from efire.steps import Info, Work
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
+
+
+def chance(log_odds: Weights) -> Weights:
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
 class Model(BaseModel):
@@ -34,6 +39,14 @@ class Model(BaseModel):
         if odd := weights.keys() ^ TERMS.keys():
             raise ValueError(f"the term {min(odd)!r} is {'missing' if min(odd) in TERMS else 'unknown'}")
         return weights
+
+    def scaled(self, factors: Weights, intercept: float) -> Self:
+        """With each weight times its factor. Rounding keeps the last digits of a fit out of the result."""
+        weights = {name: round(float(self.weights[name] * by), 4) for name, by in zip(TERMS, factors, strict=True)}
+        return self.model_copy(update={"weights": weights, "intercept": round(float(intercept), 4)})
+
+    def summary(self) -> Info:
+        return {"calibration": {"judged_by": self.judged_by, "judgements": self.judgements}}
 
     def save(self, folder: Path) -> None:
         (folder / "model.json").write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
@@ -60,15 +73,17 @@ def load_model(path: Path) -> Model:
     return Model.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
 
 
-def read_model(work: Work, source: Source) -> None:
+def read_model(work: Work, source: Source) -> Info:
     """Check a user's model, and write it as model.json."""
     if source.path is None:
         raise InputError("A model is a file, not a DataFrame. Give the path of a calibrated run's model.json.")
     try:
-        load_model(source.path).save(work.folder)
+        model = load_model(source.path)
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(
             f"{source.name} is not a model of efire-plus: {' '.join(map(str, fault['loc']))} {fault['msg']}. "
             "Give the model.json of a calibrated run."
         ) from None
+    model.save(work.folder)
+    return {"summary": model.summary()}

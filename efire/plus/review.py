@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 
 from efire.database import Database
 from efire.errors import InputError
+from efire.plus.model import chance
 from efire.plus.traits import trait_matrix
 from efire.read.sources import sources
 from efire.read.tables import open_table
@@ -56,11 +56,11 @@ def most_telling(rows: sparse.csr_array, log_odds: Weights, judged: Flags, lot: 
     tested. Traits are taken as independent. Each gain is scaled by a draw from `lot`, which spreads the picks over the
     whole range of odds: a sample of close calls alone would leave the ends of the scale uncalibrated.
     """
-    doubt = expit(log_odds) * expit(-log_odds)
+    doubt = chance(log_odds) * chance(-log_odds)
     information = sparse.csr_array(sparse.diags_array(doubt) @ rows.power(2))
     reach, known = information.sum(axis=0), 1 + judged @ information
     luck, taken, picks = (1e-9 - np.log1p(-lot)) ** -0.5, judged.copy(), []
-    for _ in range(min(count, np.count_nonzero(~judged))):
+    for _ in range(min(count, int((~judged).sum()))):
         pick = int(np.argmax(np.where(taken, -1, luck * (information @ (reach / known**2)))))
         known += information[[pick]].toarray()[0]
         taken[pick] = True
