@@ -1,7 +1,11 @@
 """Ingest each file of mentions on its own, then give the names of all of them their ids."""
 
+import glob
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 from efire.database import literal
 from efire.errors import InputError
@@ -16,6 +20,7 @@ from efire.steps import Info, Output, Runner, Work
 
 MAX_NAME_CHARACTERS = 10_000
 MAX_RELATIONS = 100_000
+ROW_GROUPS_A_SLICE = 16
 
 
 def ingest_all(
@@ -147,9 +152,20 @@ def _write_scores(work: Work, opened: Mentions, rows: str) -> int:
         _write(work, "scores", f"SELECT file, row, mention, subject, object, relation, score {details} FROM {rows}")
     db.run("mentions", whole_texts=opened.table.grid.whole_texts, longest=MAX_NAME_CHARACTERS)
     _count_relations(work, "codes WHERE code > 0", name)
-    _write(work, "mentions", "FROM measured")
+    _write(work, "mentions", _in_slices(work))
+    numbers = np.sort(db.arrays("SELECT mention FROM mentions")["mention"])
+    db.load("tallied_twice", mention=numbers[1:][numbers[1:] == numbers[:-1]])
     db.run("doubtful")
     return int(db.value("SELECT count(*) FROM doubtful"))
+
+
+def _in_slices(work: Work) -> str:
+    """A query for the mentions. Grouping a slice at a time takes a fifth of the memory, and less time."""
+    work.db.run("mention_cuts", path=glob.escape(str(work.folder / "scores.parquet")), step=ROW_GROUPS_A_SLICE)
+    cuts = [-(2**63) + 1, *work.db.values("FROM mention_cuts"), 2**63]
+    return " UNION ALL ".join(
+        f"FROM measured WHERE mention BETWEEN {low} AND {high - 1}" for low, high in pairwise(cuts)
+    )
 
 
 def _write(work: Work, table: str, query: str) -> None:

@@ -3,4 +3,4 @@ CREATE OR REPLACE TABLE doubtful AS
 SELECT mention FROM scores WHERE score IS NULL
 UNION SELECT mention FROM scores SEMI JOIN (FROM codes WHERE strlen(relation) > getvariable('longest')) USING (relation)
 UNION SELECT mention FROM mentions WHERE doubtful
-UNION SELECT mention FROM mentions GROUP BY mention HAVING count(*) > 1;
+UNION SELECT mention FROM tallied_twice;

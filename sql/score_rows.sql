@@ -5,10 +5,10 @@ WITH numbered AS (
     SELECT * EXCLUDE (score), score AS score_given, as_number(score) AS number, CASE
         WHEN mention_id IS NULL OR score IS NULL OR getvariable('kind') IN ('independent', 'independent-logits', 'ignore')
             THEN -entry
-        WHEN typeof(mention_id) = 'BIGINT' AND try_cast(mention_id AS BIGINT) >= 0 THEN try_cast(mention_id AS BIGINT)
+        WHEN id >= 0 AND (typeof(mention_id) = 'BIGINT' OR id::VARCHAR = mention_id::VARCHAR) THEN id
         ELSE (hash(mention_id) >> 1)::BIGINT
     END AS mention
-    FROM keyed_rows
+    FROM (SELECT *, try_cast(mention_id AS BIGINT) AS id FROM keyed_rows)
 ), scaled AS (
     SELECT *, CASE
         WHEN score_given IS NULL OR getvariable('kind') = 'ignore' THEN getvariable('unscored')

@@ -117,6 +117,17 @@ def test_skipping_is_no_cure_for_a_misread_file(ingested, save):
         ingested(save("m.csv", HEADER + ",a,b,r,85\n" * 200 + ",a,b,r,0.5\n"), skip_bad_rows=True)
 
 
+def test_a_large_file_is_tallied_in_slices_that_lose_nothing(ingested, monkeypatch):
+    monkeypatch.setattr("efire.ingest.ROW_GROUPS_A_SLICE", 1)
+    frame = pd.DataFrame({"mention_id": pd.RangeIndex(280_000) // 7, "subject": "a", "object": "b", "score": 0.1})
+    read = ingested(frame.assign(relation=list("klmnopq") * 40_000))
+    assert read.query("SELECT rows, count(*) FROM mentions GROUP BY rows") == [(7, 40_000)]
+
+
+def test_ids_that_differ_only_as_text_are_two_mentions(ingested, save):
+    assert ingested(save("m.csv", HEADER + "7,a,b,r,0.9\n007,a,c,r,0.9\n7.0,a,d,r,0.9\n")).info["mentions"] == 3
+
+
 def test_row_order_threads_and_format_change_nothing(ingested, tmp_path):
     draw = random.Random(0)
     rows = [
