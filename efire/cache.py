@@ -84,30 +84,29 @@ class Cache:
                     found.append((entry.stat().st_mtime, entry, sum(path.stat().st_size for path in _files(entry))))
         return {entry: size for _, entry, size in sorted(found, reverse=True)}
 
+    def fetch(self, step: Step, inputs: Sequence[object], settings: Settings, scratch: Path) -> Output | None:
+        """Link the step's output into `scratch`, a `workspace`, if it is here and sound."""
+        entry, folder = self.store / step_key(step, inputs, settings), _new_folder(scratch)
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            manifest = json.loads((entry / "manifest.json").read_bytes())
+            _link(entry / "files", folder)
+            if _content_digest(folder, manifest["info"]) == manifest["digest"]:
+                os.utime(entry)
+                return Output(step.__name__, folder, **manifest, cached=True)
+        _discard(entry, scratch)
+        return None
+
     def run(self, step: Step, inputs: Sequence[object], settings: Settings, scratch: Path, **hooks: Any) -> Output:
-        """Fetch the step's output into `scratch`, a `workspace`, or compute it there and keep it."""
-        entry = self.store / step_key(step, inputs, settings)
-        if found := _fetch(entry, step.__name__, scratch):
+        """Fetch the step's output, or compute it in `scratch` and keep it."""
+        if found := self.fetch(step, inputs, settings, scratch):
             return found
         output = execute(step, inputs, settings, _new_folder(scratch), **hooks)
         _require_unchanged(inputs)
         output = replace(output, digest=_content_digest(output.folder, output.info))
         # A solver that ran out of time may do better at the next try.
         if output.info.get("optimal", True):
-            _keep(output, entry, scratch)
+            _keep(output, self.store / step_key(step, inputs, settings), scratch)
         return output
-
-
-def _fetch(entry: Path, step: str, scratch: Path) -> Output | None:
-    folder = _new_folder(scratch)
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        manifest = json.loads((entry / "manifest.json").read_bytes())
-        _link(entry / "files", folder)
-        if _content_digest(folder, manifest["info"]) == manifest["digest"]:
-            os.utime(entry)
-            return Output(step, folder, manifest["info"], manifest["seconds"], manifest["digest"], True)
-    _discard(entry, scratch)
-    return None
 
 
 def _keep(output: Output, entry: Path, scratch: Path) -> None:

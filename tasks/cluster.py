@@ -36,9 +36,9 @@ class ClusterRunner(FlowRunner):
     def client(self) -> Any:
         return self.dask.client
 
-    def execute_all(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+    def compute(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
         if len(calls) < 2:
-            return super().execute_all(step, calls)
+            return super().compute(step, calls)
         futures = [self.dask.submit(*self.task_for(step, inputs)) for inputs in calls]
         outputs: list[Output] = []
         with self.progress(title_of(step)) as report:

@@ -1,8 +1,9 @@
 """Run each step as a Prefect task: named, cached across runs, and retried on passing faults."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from efire.steps import Output, Step
 from efire.tasks.artifacts import ProgressArtifact, has_ui
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
+# Past this, unchanged files share one task: a task costs more than checking a file, and clutters the UI.
+MOST_CACHED_TASKS = 5
 LASTING_FAULTS = (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError)
 
 
@@ -42,10 +45,9 @@ def retried(function: Any) -> Task[..., Any]:
 
 
 @retried
-def run_step(
-    step: Step, inputs: Sequence[object], settings: Settings, cache: Cache, scratch: Path, hooks: dict[str, Any]
-) -> State[Output]:
-    output = cache.run(step, inputs, settings, scratch, **hooks)
+def run_step(run: Callable[[Sequence[object]], Output], inputs: Sequence[object]) -> State[Output]:
+    """The inputs are a parameter of their own, from which Prefect draws the graph of the tasks."""
+    output = run(inputs)
     for note in output.info.get("notes", ()):
         get_run_logger().warning("%s", note)
     return Completed(name="Cached" if output.cached else "Completed", data=output)
@@ -54,6 +56,21 @@ def run_step(
 @dataclass
 class FlowRunner(WatchedRunner):
     cache: Cache = field(kw_only=True)
+
+    def execute_all(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+        if len(calls) <= MOST_CACHED_TASKS:
+            return self.compute(step, calls)
+
+        def reuse() -> list[Output | None]:
+            return [self.cache.fetch(step, inputs, self.settings, self.scratch) for inputs in calls]
+
+        found = retried(reuse).with_options(task_run_name=f"{title_of(step)}: reuse what is unchanged")()
+        computed = iter(self.compute(step, [inputs for inputs, output in zip(calls, found, strict=True) if not output]))
+        return [output or next(computed) for output in found]
+
+    def compute(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+        """A task for each call."""
+        return super().execute_all(step, calls)
 
     @contextmanager
     def progress(self, title: str) -> Iterator[Report]:
@@ -80,8 +97,8 @@ class FlowRunner(WatchedRunner):
         files = [Path(each.name).name for each in inputs if isinstance(each, Source)]
         name = " ".join([title_of(step), *files])
         named = run_step.with_options(name=title_of(step), description=step.__doc__, task_run_name=lambda: name)
-        where = {"cache": self.cache, "scratch": self.scratch}
-        return named, {"step": step, "inputs": inputs, "settings": self.settings, "hooks": hooks, **where}
+        run = partial(self.cache.run, step, settings=self.settings, scratch=self.scratch, **hooks)
+        return named, {"run": run, "inputs": inputs}
 
 
 @contextmanager

@@ -96,6 +96,17 @@ def test_new_changed_and_deleted_files_are_noticed(prefect_api):
 
 
 @server
+def test_only_the_new_file_of_a_large_folder_gets_a_task(prefect_api):
+    for day in range(8):
+        Path(f"mentions/{day}.csv").write_text(f"subject,relation,object\nMali,capital,Town {day}\n")
+        if day >= 6:
+            run()
+    ingested = {name for name in task_states(prefect_api) if name.startswith("ingest")}
+    assert ingested == {"ingest: reuse what is unchanged", "ingest 7.csv"}
+    assert_equals_a_run_from_scratch()
+
+
+@server
 def test_damaged_cached_files_are_rebuilt_and_a_result_outlives_the_cache(prefect_api):
     run()
     next(Path("cache").glob("*/ingest-*/files/*.parquet")).unlink()
