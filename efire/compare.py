@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from efire.database import Database
+from efire.errors import InputError
 from efire.evaluate import METRICS, curve_metrics, protocol, scorecard
 from efire.labels import read_labels
 from efire.read.naming import keyed, read_naming
@@ -32,6 +33,8 @@ def compare(results: Sequence[Path], gold: Tables, labels: Tables = None) -> lis
         run = Runner(Settings(), Path(scratch))
         naming = run(read_naming, [], [])
         gold_parts = [run(read_gold, source, naming).table("gold") for source in sources(gold)]
+        if not gold_parts:
+            raise InputError("No gold was given. Name a file or a DataFrame of true facts.")
         label_parts = [run(read_labels, source, naming).table("labels") for source in sources(labels)]
         label_parts += [part for result in results for part in result.glob("tables/labels/*.parquet")]
         for result in results:

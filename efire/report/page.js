@@ -45,12 +45,12 @@ const say = (phrase, decision) => words.phrases[phrase].replace(/\{(\w+)(:\.3f)?
 
 const figures = (row) => Object.entries(row)
   .filter(([name, value]) => value !== null && name in tables.decisions && !words.worded.includes(name))
-  .map(([name, value]) => `${label(name)} ${shown(value, name)}`);
+  .map(([name, value]) => `${label(name)}: ${shown(value, name)}`);
 
 // The path of a name such as /people/person/nationality recedes.
 function relation(name) {
   const cut = name.lastIndexOf("/") + 1;
-  return h("span.relation", h("span.path", name.slice(0, cut)), h("wbr"), name.slice(cut));
+  return h("span.relation", cut && [h("span.path", name.slice(0, cut)), h("wbr")], name.slice(cut));
 }
 
 function node(triple, verdict, caption, entity) {
@@ -81,7 +81,7 @@ function command(decision) {
   return ["efire explain DIR", ...(names(decision).some((name) => name.startsWith("-")) ? ["--"] : []), ...quoted].join(" ");
 }
 
-const part = (title, body) => body.length ? [h("h4", title), body] : [];
+const part = (title, body) => body.length ? h("div", h("h4", title), body) : [];
 
 function remedy(name, lines) {
   const [instruction, header, lastCell] = words.remedies[name];
@@ -98,15 +98,16 @@ function explanation(decision) {
       h("button.tag.link", { onclick() { draw(entity); $("#conflicts").scrollIntoView(); } }, `conflicts of ${entity} ↓`))),
     h("div.halves",
       h("div",
-        part("Rivals", decision.rivals.map((rival) => node(rival, "kept", figures(rival).join(" · ")))),
-        part(`Terms of its ${decision.log_odds === null ? "weight" : "log-odds"}`, terms(decision)),
-        part("Best mentions", decision.best_mentions.map(mention))),
-      h("div",
         part("Constraints", rules.map(([rule, source]) => h("p", rule, h("small", source)))),
-        decision.remedy && remedy(decision.remedy, [decision.line]),
-        remedy("allow", rules.map(([, , line]) => line)),
-        decision.verdict === "rejected" && decision.stage === "ilp" &&
-          part("To see what the optimum would lose by keeping it, run", [h("pre", command(decision))]))),
+        part(`Terms of its ${decision.log_odds === null ? "weight" : "log-odds"}`, terms(decision))),
+      h("div",
+        part("Rivals", decision.rivals.map((rival) => node(rival, "kept", figures(rival).join(" · ")))),
+        part("Best mentions", decision.best_mentions.map(mention)))),
+    h("div.halves.overrule",
+      decision.remedy && remedy(decision.remedy, [decision.line]),
+      remedy("allow", rules.map(([, , line]) => line)),
+      decision.reason === "conflict" && decision.stage === "ilp" &&
+        part("To see what the optimum would lose by keeping it, run", [h("pre", command(decision))])),
   ];
 }
 
@@ -130,7 +131,7 @@ function matching(verdict) {
   const wanted = plain($("#search").value).split(/\s+/);
   const rows = decisions.filter((decision) => decision.verdict === verdict
     && (verdict === "kept" || !view.rule || String(decision.rule) === view.rule.dataset.rule)
-    && wanted.every((word) => (decision.text ??= plain(names(decision).join("\n"))).includes(word)));
+    && wanted.every((word) => (decision.text ??= plain([names(decision), decision.subject_name, decision.object_name].join("\n"))).includes(word)));
   if (!view.sort || verdict !== view.verdict) return rows;
   return rows.sort((a, b) => {
     const [x, y] = (view.descending ? [b, a] : [a, b]).map((decision) => valueOf(decision, view.sort));
@@ -147,7 +148,8 @@ function heading([column, title]) {
 
 function cell(decision, [column, title]) {
   const value = valueOf(decision, column);
-  if (isText(column)) return h(`td.words.${column === "relation" ? "middle" : column}`, column === "relation" ? relation(value) : value);
+  const display = decision[`${column}_name`];
+  if (isText(column)) return h(`td.words.${column}`, column === "relation" ? relation(value) : display ? [display, h("small", value)] : value);
   const element = h("td.number", value === true ? h("span.tag.kept", "yes") : shown(value, column));
   element.dataset.label = title.toLowerCase();
   return element;

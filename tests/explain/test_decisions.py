@@ -1,0 +1,59 @@
+"""Every decision of random runs, checked against the oracle's idea of a conflict."""
+
+import pytest
+
+import efire
+from efire.explain.decisions import RIVALS_SHOWN, decisions, gather
+from efire.run_folder import open_run
+from tests.cases import PAPER_METHODS, constraints_frame, mentions_frame, random_case, triples_of
+from tests.oracle import Rules
+
+
+def every_decision(result):
+    with open_run(result.folder) as db:
+        db.execute(
+            "CREATE TABLE picked AS SELECT row_number() OVER () AS n, * FROM (FROM facts UNION ALL BY NAME FROM rejected)"
+        )
+        return decisions(db, gather(db, 0.05, 100, 100), result.summary["settings"])
+
+
+def triple(row):
+    return row["subject"], row["relation"], row["object"]
+
+
+@pytest.mark.parametrize(
+    ("seed", "method"), list(enumerate((*PAPER_METHODS, "efire-plus", "efire", "efire-plus", "sum")))
+)
+def test_every_decision_has_its_true_reason(seed, method):
+    rows, constraints = random_case(seed)
+    result = efire.resolve(mentions_frame(rows), constraints=constraints_frame(constraints), method=method)
+    rules, facts, found = Rules(constraints), set(triples_of(result.facts)), every_decision(result)
+    assert {triple(vars(each)) for each in found if each.verdict == "kept"} == facts
+    assert len(found) == result.summary["candidates"]
+
+    reasons = dict(zip(triples_of(result.rejected), result.rejected.reason, strict=True))
+    for each in found:
+        own, figures = triple(vars(each)), each.figures
+        assert each.reason.endswith(".")
+        if each.terms:
+            assert sum(each.terms.values()) == pytest.approx(figures.get("log_odds", figures["weight"]), abs=1e-6)
+        assert sum(one["redundancy"] or 0 for one in each.mentions) == pytest.approx(figures["redundancy_score"])
+        if reasons.get(own) not in ("conflict", "self-conflict"):
+            continue
+
+        conflicting = {fact for fact in facts if rules.conflict(own, fact)}
+        rivals = set(map(triple, each.rivals))
+        assert rivals <= conflicting
+        assert len(rivals) == min(len(conflicting), RIVALS_SHOWN)
+        if reasons[own] == "conflict":
+            assert any(f"Lost to ({', '.join(rival)})" in each.reason for rival in conflicting)
+
+        cited = [(rule["kind"], rule["relation"], rule["other"]) for rule in each.constraints]
+        assert all(any(Rules([rule]).conflict(own, fact) for fact in {own, *facts}) for rule in cited)
+        others = Rules(rule for rule in constraints if rule not in cited)
+        assert not any(others.conflict(own, fact) for fact in facts)
+
+        reverse = own[::-1]
+        legal = reverse != own and reverse not in facts and not any(rules.conflict(reverse, fact) for fact in facts)
+        assert any("would have been legal" in note for note in each.notes) == legal
+        assert any("was kept" in note for note in each.notes) == (reverse in facts)
