@@ -35,7 +35,7 @@ def compare(results: Sequence[Path], gold: Tables, labels: Tables = None) -> lis
         gold_parts = [run(read_gold, source, naming).table("gold") for source in sources(gold)]
         if not gold_parts:
             raise InputError("No gold was given. Name a file or a DataFrame of true facts.")
-        label_parts = [run(read_labels, source, naming).table("labels") for source in sources(labels)]
+        label_parts = [run(read_labels, sheets, naming).table("labels")] if (sheets := sources(labels)) else []
         label_parts += [part for result in results for part in result.glob("tables/labels/*.parquet")]
         for result in results:
             db, ranked_by = _open(result, run, naming)

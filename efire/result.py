@@ -65,6 +65,8 @@ class Result:
             f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts "
             f"({summary['easy_facts']:,} easy) and {summary['rejected']:,} rejected candidates, {proof}."
         ]
+        if summary["method"] in ("chen", "efire-1s"):
+            lines.append("Its weight is a reconstruction of that of Chen et al. (2014).")
         if metrics := summary.get("metrics"):
             lines.append("Against the gold: " + ", ".join(f"{name} {value:.4f}" for name, value in metrics.items()))
         return "\n".join(lines)

@@ -86,7 +86,7 @@ def _add_margin(db: Database, folder: Path, decision: Decision, candidate: int, 
     elif abs(forced.loss) < 1e-6:
         verdict = "the optimum loses nothing, so it was a tie"
     else:
-        verdict = f"the optimum loses {forced.loss:.4g}"
+        verdict = f"the optimum loses {forced.loss:,.{3 if forced.loss >= 0.001 else 6}f}"
     decision.notes.append(f"Margin: if it is forced in, {verdict}.")
     for change, ids in (
         ("leave", forced.leaving),

@@ -47,7 +47,11 @@ const figures = (row) => Object.entries(row)
   .filter(([name, value]) => value !== null && name in tables.decisions && !words.worded.includes(name))
   .map(([name, value]) => `${label(name)}: ${shown(value, name)}`);
 
-// The path of a name such as /people/person/nationality recedes.
+// The reason, with relations such as /people/person/nationality cut to their last part.
+const briefly = (decision) => [decision.relation, decision.rival_relation ?? ""].reduce(
+  (text, name) => text.replaceAll(name, () => name.split("/").pop() || name), say(decision.phrase, decision));
+
+// The path of such a name recedes.
 function relation(name) {
   const cut = name.lastIndexOf("/") + 1;
   return h("span.relation", cut && [h("span.path", name.slice(0, cut)), h("wbr")], name.slice(cut));
@@ -122,7 +126,7 @@ const COLUMNS = {
   rejected: [...TRIPLE, ["reason", "Why"], ["mentions", "Mentions"], ...GOLD],
 };
 const isText = (column) => ["subject", "relation", "object", "reason"].includes(column);
-const valueOf = (decision, column) => column === "reason" ? decision.why ??= say(decision.phrase, decision) : decision[column];
+const valueOf = (decision, column) => column === "reason" ? decision.why ??= briefly(decision) : decision[column];
 const plain = (text) => text.toLowerCase().replaceAll("_", " ");
 const collator = new Intl.Collator("en", { numeric: true });
 const view = { verdict: "kept", rule: null, sort: null, descending: false, page: 0, open: null };
