@@ -22,6 +22,8 @@ VOCABULARIES = {
     "http://www.w3.org/2002/07/owl#": "owl:",
     "http://www.w3.org/ns/shacl#": "sh:",
 }
+# Whole documents are stored as literals, and none is an entity of the mentions.
+LONGEST_LITERAL = 100_000
 PREFIXES = tuple(VOCABULARIES.values())
 FREEBASE = re.compile(r"(?:https?://rdf\.freebase\.com/ns)?/([\w.]+)")
 # Statements about instances that are no relation between two entities.
@@ -62,7 +64,7 @@ def _statements(quads: Any, graph: Graph, wanted: Callable[[str], bool], file: s
     def name(node: Any) -> str:
         if type(node) is pyoxigraph.NamedNode:
             return _freebase_name(node.value)
-        return node.value.strip() if type(node) is pyoxigraph.Literal else f"{node}@{file}"
+        return node.value[:LONGEST_LITERAL].strip() if type(node) is pyoxigraph.Literal else f"{node}@{file}"
 
     uses: dict[Any, tuple[str, str]] = {}
     for quad in quads:

@@ -115,7 +115,8 @@ def test_shacl_with_the_classes_of_another_file(tmp_path, capsys):
     shapes = """
         :P sh:targetClass :Person ; sh:property [ sh:path :born ; sh:maxCount 1 ; sh:class :City ],
             [ sh:path :name ; sh:maxCount 1 ], [ sh:path :parent ; sh:maxCount 2 ] .
-        :C sh:targetClass :City ; sh:property [ sh:path :name ], [ sh:path [ sh:inversePath :capital ] ; sh:maxCount 1 ] .
+        :C sh:targetClass :City ; sh:property [ sh:path :name ],
+            [ sh:path [ sh:inversePath :capital ] ; sh:maxCount 1 ] .
         :Off sh:targetSubjectsOf :likes ; sh:deactivated true ; sh:property [ sh:path :likes ; sh:maxCount 1 ] ."""
     files = [turtle(tmp_path, shapes, "shapes.ttl"), turtle(tmp_path, ":Person owl:disjointWith :City .")]
     assert learn(tmp_path, *files) == {
