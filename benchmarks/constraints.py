@@ -1,6 +1,6 @@
 """Measure learnt constraints against each set's own constraints.tsv, and time learning as the KB grows.
 
-    python -m benchmarks.constraints ../shared/data [--only quality|speed]
+python -m benchmarks.constraints ../shared/data [--only quality|speed]
 """
 
 import argparse

@@ -1,10 +1,5 @@
 -- The facts and labels streamed from an RDF file. What it says of its schema's own terms is annotation, not fact.
-CREATE VIEW streamed AS
-FROM read_csv(
-    getvariable('path'), auto_detect = false, header = false, delim = ',', quote = '"', escape = '"',
-    max_line_size = 16000000, hive_partitioning = false, columns = {subject: 'VARCHAR', relation: 'VARCHAR', object: 'VARCHAR'}
-)
-WHERE object IS NOT NULL;
+CREATE VIEW streamed AS SELECT c0 AS subject, c1 AS relation, c2 AS object FROM parsed WHERE c2 IS NOT NULL;
 
 CREATE TABLE terms AS SELECT unnest(from_json(getvariable('terms'), '["VARCHAR"]')) AS subject;
 

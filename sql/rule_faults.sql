@@ -13,7 +13,7 @@ SELECT row, CASE
     WHEN lower(action) NOT IN ('forbid', 'allow') THEN format('unknown action "{}". Write forbid or allow.', action)
     WHEN lower(origin) NOT IN ('declared', 'learnt', 'learned')
         THEN format('unknown origin "{}". Write declared or learnt.', origin)
-    WHEN support IS NOT NULL AND coalesce(try_cast(support AS BIGINT), -1) < 0
+    WHEN support IS NOT NULL AND as_count(support) IS NULL
         THEN format('support "{}" is not a count. Write a whole number, or nothing.', support)
     WHEN strength IS NOT NULL AND coalesce(try_cast(strength AS DOUBLE), -1) NOT BETWEEN 0 AND 1
         THEN format('strength "{}" is not between 0 and 1. Write such a number, or nothing.', strength)

@@ -2,7 +2,7 @@
 CREATE VIEW declared AS
 SELECT proper AS kind, relation, CASE WHEN NOT ends_with(proper, 'unique') THEN from_text(other) END AS other,
     coalesce(lower(action), 'forbid') AS action, coalesce(replace(lower(origin), 'learned', 'learnt'), 'declared') AS origin,
-    support::BIGINT AS support, strength::DOUBLE AS strength, file, row
+    as_count(support) AS support, strength::DOUBLE AS strength, file, row
 FROM rules_read;
 
 CREATE VIEW respelt AS FROM declared;

@@ -5,9 +5,13 @@ from efire.constraints.files import read_constraints, read_kb
 from efire.constraints.formats import RDF_SYNTAXES, format_of
 from efire.constraints.openke import grouped
 from efire.constraints.spelling import require_shared_relation, respell
+from efire.errors import InputError
 from efire.read.naming import has_table
 from efire.read.sources import Source
 from efire.steps import Output, Runner, Work
+
+# Clashes grow with the square of this.
+MAX_LEARNT_RELATIONS = 5_000
 
 
 def build_constraints(
@@ -51,5 +55,13 @@ def spell_kb(work: Work, naming: Output, names: Output, read: list[Output]) -> N
 
 def learn_constraints(work: Work, kb: list[Output], in_use: Output) -> None:
     """The whole KB is evidence, but only the relations in use get constraints."""
+    judged = (
+        "FROM kb WHERE relation IN (FROM in_use) OR NOT EXISTS (FROM in_use) GROUP BY relation HAVING count(*) >= 10"
+    )
+    if (count := work.db.value(f"SELECT count(*) FROM (SELECT relation {judged})")) > MAX_LEARNT_RELATIONS:
+        raise InputError(
+            f"The KB has ten or more facts of each of {count:,} relations, and constraints are learnt among at most "
+            f"{MAX_LEARNT_RELATIONS:,}. Keep to those in use (`efire learn --mentions`), or use --relation-aliases."
+        )
     work.db.run("learn")
     work.save("learnt")

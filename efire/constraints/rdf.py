@@ -1,7 +1,6 @@
 """Stream an RDF file. Its facts and labels go to disk as they come, and only its schema is held in memory."""
 
 import csv
-import glob
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from efire.constraints.formats import opened
 from efire.constraints.ontology import Graph, interpret
 from efire.constraints.schema import Schema
 from efire.errors import InputError
+from efire.read.grid import load_csv, text_columns
 from efire.read.sources import Source
 from efire.steps import Work
 
@@ -48,8 +48,10 @@ def read_rdf(work: Work, source: Source, syntax: str, wanted: Callable[[str], bo
         try:
             csv.writer(file, quoting=csv.QUOTE_ALL).writerows(_statements(quads, graph, wanted, source.digest[:8]))
         except SyntaxError as error:
-            raise InputError(f"{source.name} is not valid {form}. {error.msg.rstrip('.')}. Correct it there.") from None
-    db.run("rdf_statements", path=glob.escape(str(path)), terms=json.dumps(sorted(graph.terms())))
+            remedy = "Correct it or, if it is OWL/XML, save it as Turtle." if syntax == "rdf" else "Correct it there."
+            raise InputError(f"{source.name} is not valid {form}. {error.msg.rstrip('.')}. {remedy}") from None
+    load_csv(db, path, text_columns(3), """delim = ',', quote = '"', escape = '"', new_line = '\\r\\n'""")
+    db.run("rdf_statements", terms=json.dumps(sorted(graph.terms())))
     schema = interpret(graph)
     for name, label in db.rows("FROM term_labels"):
         if not name.startswith("_:"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import NoReturn
 
 import yaml
@@ -52,9 +53,16 @@ class _Reader:
             for name in self.names(node):
                 self.type(name)
             return
-        for name, parents in self.entries(node):
+        listed = dict(self.entries(node))
+        known = set(listed)
+        for name, parents in listed.items():
             self.type(name)
             for parent in self.names(parents):
+                if parent not in known and (alike := get_close_matches(parent, known - {name}, 1, cutoff=0.85)):
+                    self.fail(
+                        parents, f"{parent!r} is much like {alike[0]!r}. Correct one, or list both under `types`."
+                    )
+                known.add(parent)
                 self.schema.add("subtype", name, self.type(parent))
 
     def type(self, name: str) -> str:

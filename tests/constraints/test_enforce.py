@@ -40,12 +40,12 @@ def test_a_bad_row_is_named(tmp_path, row, cause):
 
 
 def test_case_decimal_commas_and_repeats_make_no_difference(tmp_path):
-    rows = ["Kind;Relation;Other;Action;Origin;Strength", "s-UNIQUE;born_in;;Forbid;Learned;0,9"]
-    rows += ["s-s;born_in;capital;;;", "S-S;capital;born_in;;learnt;0,5"]
+    rows = ["Kind;Relation;Other;Action;Origin;Strength;Support", "s-UNIQUE;born_in;;Forbid;Learned;0,9;1.200"]
+    rows += ["s-s;born_in;capital;;;;", "S-S;capital;born_in;;learnt;0,5;"]
     built = build(tmp_path, MENTIONS, constraints=write(tmp_path / "mine.csv", "\n".join(rows)))
     assert built.rows("SELECT * EXCLUDE (file) FROM constraints") == {
         ("S-S", "born_in", "capital", "forbid", "declared", None, None, 3),
-        ("S-unique", "born_in", None, "forbid", "learnt", None, 0.9, 2),
+        ("S-unique", "born_in", None, "forbid", "learnt", 1200, 0.9, 2),
     }
 
 

@@ -69,10 +69,10 @@ def test_aliases_apply_to_the_dump(tmp_path):
 
 def test_iris_meet_names_by_their_ends_and_labels_unless_several_would(tmp_path):
     kb = """@prefix : <http://x.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-        :Q1 :P1 :New_York, <http://x.org/fr/Paris>, <http://x.org/us/Paris>, "1984" .
+        :Q1 :P1 :New_York, <http://x.org/fr/Paris>, <http://x.org/us/Paris>, "1984", "a\\r\\"b" .
         :Q1 rdfs:label "Ada"@en, "Aada"@fi . :P1 rdfs:label "lived in" ."""
     mentions = [("Ada", "lived_in", "New York"), ("Ada", "lived_in", "Paris")]
-    places = ["New York", "http://x.org/fr/Paris", "http://x.org/us/Paris", "1984"]
+    places = ["New York", "http://x.org/fr/Paris", "http://x.org/us/Paris", "1984", 'a\r"b']
     built = build(tmp_path, mentions, kb=write(tmp_path / "kb.ttl", kb))
     assert built.rows("FROM kb") == {("Ada", "lived_in", place) for place in places}
 

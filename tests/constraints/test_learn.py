@@ -51,6 +51,13 @@ def test_too_few_facts_are_said_to_be(tmp_path, capsys):
     assert "prove no constraint" in capsys.readouterr().err
 
 
+def test_too_many_relations_are_refused_unless_few_are_in_use(tmp_path, capsys):
+    kb = tmp_path / "kb.csv"
+    triples([(f"s{i}", f"r{i % 5001}", f"o{i}") for i in range(50_010)]).to_csv(kb, index=False)
+    assert "5,001 relations" in refusal(capsys, "learn", kb, "--out", tmp_path / "learnt.tsv")
+    assert build(tmp_path, [("a", "r1", "b")], kb=kb).rules == set()
+
+
 @pytest.mark.parametrize(("out", "cause"), [("kb.tsv", "is an input"), ("mine.yaml", "exists"), ("x.pdf", "end it")])
 def test_no_file_of_the_users_is_lost(tmp_path, capsys, out, cause):
     files = [write(tmp_path / name, "subject\trelation\tobject\na\tr\tb\n") for name in ("kb.tsv", "mine.yaml")]

@@ -74,6 +74,7 @@ def test_typed_mentions_get_the_types_that_each_slot_bars(tmp_path):
         ("relations:\n  r: {subject: A, unique: yes}", "line 2: unique is 'yes'"),
         ("relations:\n  r: {}\n  r: {}", "line 3: 'r' comes twice"),
         ("types: [Person]\nrelations:\n  r: {subject: Persn}", "line 3: the type 'Persn' is not under"),
+        ("relations: {}\ntypes:\n  City: Place\n  Country: Plac", "line 4: 'Plac' is much like 'Place'"),
         ("relations:\n  r: {subject: Person, object: person}", "also written 'Person'"),
         ("relations:\n  r: {subject: {a: b}}", "expected a name"),
     ],
