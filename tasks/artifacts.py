@@ -1,10 +1,12 @@
 """What the Prefect UI shows of a run. Users' text goes only into tables, whose cells are not read as Markdown."""
 
 import base64
-import time
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from pathlib import Path
+from typing import cast
 from uuid import UUID
 
 import httpx
@@ -19,6 +21,7 @@ from prefect.settings import get_current_settings
 
 from efire.diff import COLUMNS, KINDS, best_changes, causes, comparing, headline
 from efire.evaluate import METRICS
+from efire.progress import Report
 from efire.run_folder import open_run, read_summary
 from efire.steps import Info
 
@@ -86,20 +89,27 @@ def _show_curve(folder: Path, metrics: dict[str, float]) -> None:
     create_markdown_artifact(markdown, "efire-precision-recall", f"Precision against recall: {scores}")
 
 
-class ProgressArtifact:
-    """Appears only in a long step, and is updated seldom."""
+@contextmanager
+def progress_artifact(title: str) -> Iterator[Report]:
+    """Appears once a step has lasted a while. It is sent from a thread, so that the step never waits for the server."""
+    percent, ended = 0.0, threading.Event()
 
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.id: UUID | None = None
-        self.shown = time.monotonic()
+    def report(share: float) -> None:
+        nonlocal percent
+        percent = 100 * share
 
-    def report(self, share: float) -> None:
-        if time.monotonic() - self.shown < PROGRESS_SECONDS and not (share == 1 and self.id):
+    def send() -> None:
+        if ended.wait(PROGRESS_SECONDS):
             return
-        with suppress(httpx.HTTPError):  # not worth the step
-            if self.id:
-                update_progress_artifact(self.id, 100 * share)
-            else:
-                self.id = create_progress_artifact(100 * share, description=self.title)  # type: ignore[assignment]
-        self.shown = time.monotonic()
+        with suppress(httpx.HTTPError):
+            artifact = cast(UUID, create_progress_artifact(percent, description=title))
+            while not ended.wait(PROGRESS_SECONDS):
+                update_progress_artifact(artifact, percent)
+            update_progress_artifact(artifact, percent)
+
+    if has_ui():
+        threading.Thread(target=copy_context().run, args=(send,)).start()
+    try:
+        yield report
+    finally:
+        ended.set()

@@ -19,7 +19,7 @@ from efire.progress import Report, WatchedRunner, title_of
 from efire.read.sources import Source
 from efire.settings import Settings
 from efire.steps import Output, Step
-from efire.tasks.artifacts import ProgressArtifact, has_ui
+from efire.tasks.artifacts import progress_artifact
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
 # Past this, unchanged files share one task: a task costs more than checking a file, and clutters the UI.
@@ -74,14 +74,11 @@ class FlowRunner(WatchedRunner):
 
     @contextmanager
     def progress(self, title: str) -> Iterator[Report]:
-        artifact = ProgressArtifact(title)
-
         def report(share: float) -> None:
             bar(share)
-            if has_ui():
-                artifact.report(share)
+            artifact(share)
 
-        with super().progress(title) as bar:
+        with super().progress(title) as bar, progress_artifact(title) as artifact:
             yield report
 
     def hooks(self) -> dict[str, Any]:

@@ -4,16 +4,18 @@ Prefect reads its settings when it is first imported, so nothing here imports it
 """
 
 import os
+import runpy
+import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from efire.errors import EfireError
@@ -125,20 +127,27 @@ def _lasting_server(port: int) -> Iterator[None]:
             "or set PREFECT_API_URL to use a server that is running."
         ) from None
     address = f"http://{HOST}:{port}"
-    command = [sys.executable, "-m", "prefect", "--no-prompt", "server", "start", "--host", HOST, "--port", str(port)]
+    command = [sys.executable, "-m", __name__, "--no-prompt", "server", "start", "--host", HOST, "--port", str(port)]
     environment = os.environ | {"PREFECT_SERVER_UI_API_URL": f"{address}/api"}
     # In a session of its own, so that Ctrl-C leaves it up until the schedule has been paused.
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, start_new_session=True) as process:
-        try:
-            while True:
-                if process.poll() is not None:
-                    raise EfireError(f"The Prefect server at {address} stopped with status {process.returncode}.")
-                try:
-                    httpx.get(f"{address}/api/health", trust_env=False)
-                    break
-                except httpx.TransportError:
-                    time.sleep(0.2)
-            with temporary_settings({"api.url": f"{address}/api", "ui_url": address}):
-                yield
-        finally:
-            process.terminate()
+    with Popen(command, env=environment, stdin=PIPE, stdout=DEVNULL, start_new_session=True) as process:
+        while True:
+            if process.poll() is not None:
+                raise EfireError(f"The Prefect server at {address} stopped with status {process.returncode}.")
+            with suppress(httpx.TransportError):
+                httpx.get(f"{address}/api/health", trust_env=False)
+                break
+            time.sleep(0.2)
+        with temporary_settings({"api.url": f"{address}/api", "ui_url": address}):
+            yield
+
+
+def _stop_with_parent() -> None:
+    """Its end of our standard input closes however it ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    runpy.run_module("prefect", run_name="__main__")

@@ -3,6 +3,7 @@ import argparse
 from efire.cli.options import add_options, read_options
 from efire.job import Job
 from efire.tasks.server import prefect_session
+from efire.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,8 +15,11 @@ def run(options: argparse.Namespace) -> int:
     run_flow(job)
 
     from efire.cli.overview import show_overview
+    from efire.run_folder import read_summary
 
     show_overview(job.out)
+    summary = read_summary(job.out)
+    say(f"{len(summary['cached'])} of {len(summary['seconds'])} steps came from the cache in {job.cache_folder}.")
     return 0
 
 

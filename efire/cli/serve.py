@@ -1,4 +1,5 @@
 import argparse
+import logging
 
 from efire.cli.options import add_options, read_options
 from efire.errors import InputError
@@ -17,6 +18,10 @@ def run(options: argparse.Namespace) -> int:
     job = read_options(options, Job)
     if not 0 < options.port < 2**16:
         raise InputError(f"--port {options.port} is no port. Choose one from 1 to 65535.")
+    try:
+        job.sources()
+    except InputError as error:  # the files may yet arrive
+        logging.getLogger("efire").warning("As things stand, a run would fail. %s", error)
     with prefect_session(options.port):
         from efire.flows.resolve import resolve
         from efire.tasks.schedule import serve

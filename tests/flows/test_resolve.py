@@ -183,6 +183,21 @@ def test_a_passing_fault_is_retried(prefect_api):
 
 
 @server
+def test_a_long_step_shows_its_progress(prefect_api):
+    dawdle = "import time, efire.cache; efire.cache._keep = lambda step, *_: time.sleep(3 * (step.step == 'rank'))"
+    assert run_with_fault(dawdle).returncode == 0
+    artifacts = find(prefect_api, "artifacts", last_flow_run(prefect_api))
+    assert ("rank", 100) in [(each["description"], each["data"]) for each in artifacts if each["type"] == "progress"]
+
+
+@server
+def test_ctrl_c_stops_quietly():
+    done = run_with_fault("import os, efire.cache; efire.cache._keep = lambda *_: os.kill(os.getpid(), 2)")
+    assert (done.returncode, done.stderr) == (130, "")
+    assert not Path("out").exists()
+
+
+@server
 def test_bad_input_fails_at_once_with_one_message(prefect_api):
     Path("mentions/monday.csv").write_text("subject,relation,object,score\nMali,capital,Bamako,high\n")
     done = efire(*RUN)
