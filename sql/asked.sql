@@ -1,13 +1,17 @@
 -- The rows of `picked`, with the keys of their names, their candidates' ids and terms, and the columns that not every run has.
-CREATE TABLE asked AS
+CREATE TABLE numbered_picks AS
 SELECT picked.* EXCLUDE (overrules), s.key AS subject_key, r.key AS relation_key, o.key AS object_key,
-    c.id, c.status, c.terms, c.overrules,
+    s.id AS subject_id, r.id AS relation_id, o.id AS object_id,
     if("constraint" IS NULL, NULL, rule_of("constraint", constraint_relation, constraint_other)) AS rule
 FROM (
     FROM picked UNION ALL BY NAME
     SELECT '' AS subject_type, '' AS object_type, '' AS note, false AS implied, 0::DOUBLE AS log_odds WHERE false
 ) picked
-JOIN entities s ON s.name = picked.subject JOIN relations r ON r.name = picked.relation JOIN entities o ON o.name = picked.object
-LEFT JOIN candidates c ON c.subject = s.id AND c.relation = r.id AND c.object = o.id;
+JOIN entities s ON s.name = picked.subject JOIN relations r ON r.name = picked.relation JOIN entities o ON o.name = picked.object;
+
+-- A statement of its own, so that the planner knows how few the picks are.
+CREATE TABLE asked AS
+SELECT p.* EXCLUDE (subject_id, relation_id, object_id), c.id, c.status, c.terms, c.overrules
+FROM numbered_picks p LEFT JOIN candidates c ON c.subject = subject_id AND c.relation = relation_id AND c.object = object_id;
 
 CREATE VIEW terms AS SELECT n, unnest(terms) FROM asked WHERE terms IS NOT NULL;

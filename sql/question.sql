@@ -1,28 +1,28 @@
--- The triples that a question is about. An entity without an object may be at either end.
-CREATE MACRO is_asked(s, r, o, subject, relation, object) AS
-    (relation IS NULL OR r = relation) AND CASE WHEN object IS NULL THEN s = subject OR o = subject ELSE s = subject AND o = object END;
+-- The triples that a question is about. It has a subject, and may have a relation and an object, as `names` and as `keys`.
+-- Without an object, the subject may be at either end. Each end has a plain filter, which Parquet answers quickly.
+CREATE MACRO asked_of(rows, asked) AS TABLE
+FROM query_table(rows) WHERE subject = asked[1] AND (asked[3] IS NULL OR object = asked[3])
+UNION ALL
+FROM query_table(rows) WHERE asked[3] IS NULL AND object = asked[1] AND subject <> asked[1];
 
 CREATE TABLE decided AS
-FROM (FROM facts UNION ALL BY NAME FROM rejected)
-WHERE is_asked(subject, relation, object, getvariable('names')[1], getvariable('names')[2], getvariable('names')[3]);
+FROM (FROM asked_of('facts', getvariable('names')) UNION ALL BY NAME FROM asked_of('rejected', getvariable('names')))
+WHERE getvariable('names')[2] IS NULL OR relation = getvariable('names')[2];
 
--- What mentions score but never made a candidate. For an entity alone, that would be nearly every relation.
-CREATE TABLE scored AS
-SELECT subject, relation, object, max(score) AS best_score
-FROM scores ANTI JOIN repeats USING (file, mention)
-WHERE relation = getvariable('keys')[2] AND score > 0
-    AND is_asked(subject, relation, object, getvariable('keys')[1], getvariable('keys')[2], getvariable('keys')[3])
-GROUP BY ALL;
+-- From here on, this hides the run's other scores. For an entity alone it is empty: nearly every relation has some score.
+CREATE TEMP TABLE scores AS FROM asked_of('scores', getvariable('keys')) WHERE relation = getvariable('keys')[2];
 
 CREATE TABLE matches AS
 FROM decided UNION ALL BY NAME
 FROM (
     SELECT s.name AS subject, r.name AS relation, o.name AS object, 'unlisted' AS reason, best_score
-    FROM scored JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
+    FROM (SELECT subject, relation, object, max(score) AS best_score FROM scores ANTI JOIN repeats USING (file, mention) GROUP BY ALL)
+    JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
+    WHERE best_score > 0
 ) ANTI JOIN decided USING (subject, relation, object);
 
 -- Kept, then rejected, then never a candidate; the strongest first, up to a limit for each.
-CREATE VIEW picked AS
+CREATE TABLE picked AS
 SELECT row_number() OVER (ORDER BY verdict, place) AS n, * EXCLUDE (verdict, place)
 FROM (
     SELECT *, CASE WHEN reason IS NULL THEN 0 WHEN reason = 'unlisted' THEN 2 ELSE 1 END AS verdict,

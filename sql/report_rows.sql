@@ -1,5 +1,5 @@
 -- The rows that the report has room for: the best facts, and the strongest losers of conflicts first. They take turns at `n`.
-CREATE VIEW picked AS
+CREATE TABLE picked AS
 SELECT 2 * row_number() OVER () AS n, * FROM (FROM facts LIMIT getvariable('shown'))
 UNION ALL BY NAME
 SELECT 2 * row_number() OVER () + 1 AS n, *

@@ -11,8 +11,9 @@ from efire.explain.wording import triple
 from efire.read.naming import keyed
 from efire.run_folder import open_run, read_summary
 
-MENTIONS_SHOWN, LONGEST_SENTENCE = 5, 1000
-MARGINS_SOLVED, CHANGES_SHOWN = 3, 5
+MENTIONS_SHOWN, LONGEST_SENTENCE, CHANGES_SHOWN = 5, 1000, 5
+# Each margin reads the whole ILP again, so the larger that is, the fewer a question gets.
+VARIABLES_FOR_MARGINS = 100_000
 
 
 def explain(
@@ -36,9 +37,10 @@ def explain(
         found = decisions(db, tables, summary["settings"])
         if not brief:
             losers = db.rows("SELECT n, id FROM asked WHERE reason = 'conflict' AND status = 'open' ORDER BY n")
-            for n, candidate in losers[:MARGINS_SOLVED]:
+            solved = 1 + VARIABLES_FOR_MARGINS // (1 + summary["ilp"]["candidates"])
+            for n, candidate in losers[:solved]:
                 _add_margin(db, folder, found[n - 1], candidate, summary["optimal"])
-            for n, _ in losers[MARGINS_SOLVED:]:
+            for n, _ in losers[solved:]:
                 found[n - 1].notes.append("Ask about this triple alone for its margin.")
     left_out = matches - len(found)
     return Explanation(found, f"{left_out:,} more left out: raise --limit to see them." * bool(left_out), brief)
