@@ -20,7 +20,7 @@ FROM (SELECT subject, object, count(*) AS mentions FROM corpus GROUP BY ALL) LEF
 -- The KB's silence is evidence only about entities that it knows. Their NA pairs are drawn whole, up to the ratio.
 CREATE TABLE trained_on AS
 FROM labelled
-WHERE NOT held_out AND subject IN (SELECT entity FROM known_entities) AND object IN (SELECT entity FROM known_entities)
+WHERE NOT held_out AND subject IN (FROM known_entities) AND object IN (FROM known_entities)
 QUALIFY relation <> 'NA' OR
     sum(mentions) OVER (PARTITION BY relation ORDER BY draw('sample', subject, object)) - mentions
     < getvariable('na_ratio') * sum(mentions) FILTER (relation <> 'NA') OVER ();

@@ -21,8 +21,8 @@ def corpus_statistics(work: Work, outputs: list[Output]) -> Info:
     """Table 2: how often pairs and entities recur, and how often a mention's three best relations are right."""
     db = work.db
     measure(db)
-    db.run("corpus")
-    db.run("graded")
+    for query in ("corpus", "forbidden", "graded"):
+        db.run(query)
     return {
         "mentions": db.value("SELECT coalesce(sum(mentions), 0) FROM pairs"),
         "recurrence": db.rows("FROM corpus"),

@@ -11,7 +11,7 @@ from efire.read.sources import Source
 from efire.read.tables import open_table
 from efire.steps import Info, Output, Work
 from efire.text.corpus import NA, Argument, read_lines
-from efire.text.matcher import Matcher
+from efire.text.matcher import Matcher, Named
 from efire.text.sentences import Sentence, read_sentences
 
 # Beyond these it is a list or a table, not a sentence, and its pairs would grow with the square of its length.
@@ -31,9 +31,10 @@ def align(
 ) -> Info:
     """Write the corpora all.jsonl, train.jsonl and test.jsonl, with rel2id.json and each split's facts."""
     db, folder = work.db, work.folder
+    db.run("kb_names")
     db.run("known_entities")
     matcher = Matcher(
-        [*db.rows("FROM known_entities"), *(name for source in entities for name in _listed_names(db, source))]
+        [*db.rows("FROM known_names"), *(name for source in entities for name in _listed_names(db, source))]
     )
     skipped = []
     with (folder / "all.jsonl").open("w", encoding="utf-8") as file:
@@ -60,12 +61,12 @@ def align(
     return counts | {"notes": notes}
 
 
-def _listed_names(db: Database, source: Source) -> list[tuple[str, str, str | None]]:
+def _listed_names(db: Database, source: Source) -> list[Named]:
     """A name a line, or a table of `name` with the `id` that the KB gives it and its `type`."""
     if source.suffix == ".txt":
-        return [(line.strip(), line.strip(), None) for _, line in read_lines(source.file)]
+        return [(None, line.strip(), None) for _, line in read_lines(source.file)]
     open_table(db, source, ("name",), ("id", "type"))
-    return db.rows("SELECT coalesce(id, name), name, type FROM raw WHERE name IS NOT NULL ORDER BY row")
+    return db.rows("SELECT id, name, type FROM raw WHERE name IS NOT NULL ORDER BY row")
 
 
 def _lines(sentence: Sentence) -> Iterator[dict[str, Any]]:

@@ -9,33 +9,46 @@ from itertools import accumulate
 
 import ahocorasick
 
-from efire.text.corpus import Argument, tokenize
+from efire.text.corpus import TOKEN, Argument, tokenize
 
-QUALIFIER = re.compile(r"[ _]\([^()]*\)$")
+QUALIFIER = re.compile(r"(?<=\S)[ _]\([^()]*\)$")
+
+# An entity, a name that it goes by and its type. A name with no entity is a new one, unless another already has it.
+Named = tuple[str | None, str, str | None]
 
 
 class Matcher:
     """Names match whole words, whatever their spacing, underscores and case. The leftmost, longest one wins."""
 
-    def __init__(self, names: Iterable[tuple[str, str, str | None]]) -> None:
-        """Each entity, with one name that it goes by and its type."""
+    def __init__(self, names: Iterable[Named]) -> None:
         full: dict[str, dict[str, bool]] = defaultdict(dict)
         short: dict[str, dict[str, bool]] = defaultdict(dict)
-        self.types: dict[str, str] = {}
+        further: dict[str, dict[str, bool]] = {}
+        types = {}
         for entity, name, entity_type in names:
-            for table, spelling in ((full, name), (short, QUALIFIER.sub("", name))):
-                if any(map(str.isalnum, spelling)):
-                    owners = table[_key(tokenize(spelling.replace("_", " "))[0])]
-                    owners[entity] = owners.get(entity, True) and spelling != spelling.lower()
+            key, capitalised = _name_key(name), name != name.lower()
+            if not any(map(str.isalnum, name)):
+                continue
+            if entity is None:
+                further.setdefault(key, {name: capitalised})
+            else:
+                full[key][entity] = full[key].get(entity, True) and capitalised
+                if qualifier := QUALIFIER.search(name):
+                    short[_name_key(name[: qualifier.start()])][entity] = capitalised
             if entity_type:
-                self.types[entity] = entity_type
+                types[key] = entity_type
+
         self.ambiguous: list[str] = []
+        self.types: dict[str, str] = {}
         self.automaton = ahocorasick.Automaton()
-        for key, owners in (short | full).items():
+        for key, owners in (further | short | full).items():
             if len(owners) > 1:
                 self.ambiguous.append(key.strip())
-            else:
-                self.automaton.add_word(key, (key.count(" ") - 1, *owners.popitem()))
+                continue
+            entity, capitalised = owners.popitem()
+            self.automaton.add_word(key, (key.count(" ") - 1, entity, capitalised))
+            if key in types:
+                self.types[entity] = types[key]
         self.automaton.make_automaton()
 
     def find(self, text: str) -> list[Argument]:
@@ -58,7 +71,11 @@ class Matcher:
 
     def link(self, name: str) -> str:
         """The entity of this name, or the name itself if it is new."""
-        return str(self.automaton.get(_key(tokenize(name)[0]), (0, name))[1])
+        return str(self.automaton.get(_name_key(name), (0, name))[1])
+
+
+def _name_key(name: str) -> str:
+    return _key(TOKEN.findall(name.replace("_", " ").lower()))
 
 
 def _key(tokens: list[str]) -> str:

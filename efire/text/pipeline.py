@@ -1,6 +1,8 @@
 """The steps from text to mentions, and their order."""
 
+from efire.constraints.build import list_relations
 from efire.constraints.files import read_kb
+from efire.constraints.learn import no_mentions
 from efire.constraints.openke import grouped
 from efire.errors import InputError
 from efire.job import Job
@@ -16,7 +18,8 @@ MODEL, MENTIONS = "model.safetensors", "extracted.parquet"
 
 
 def align_text(run: Runner, job: AlignJob) -> Output:
-    kb = run.each(read_kb, [(files, []) for files in grouped(sources(job.kb))])
+    every_relation = run(list_relations, run(no_mentions))
+    kb = run.each(read_kb, [(files, [every_relation]) for files in grouped(sources(job.kb))])
     if not any(each.info["facts"] for each in kb):
         raise InputError(f"{job.kb[0]} holds no facts to label the text with. Give --kb a file of triples.")
     entities = sources(job.entities)
