@@ -1,7 +1,7 @@
 -- The weight is -ln(1 - p). It rises with the log-odds without end, and many doubtful facts do not outweigh a sure one.
 CREATE VIEW judged AS
 SELECT id, subject, relation, object, mentions, redundancy_score,
-    status = 'pinned' OR (status IN ('open', 'blocked') AND log_odds > getvariable('strong')::DOUBLE) IS TRUE AS overrules,
+    status = 'pinned' OR (status IN ('open', 'blocked') AND strong) AS overrules,
     status,
     CASE WHEN status <> 'pooled' AND mentions > 0 THEN greatest(log_odds, 0) + ln(1 + exp(-abs(log_odds))) + 1e-6 END AS weight,
     CASE WHEN weight IS NOT NULL THEN terms END AS terms,
@@ -12,4 +12,10 @@ SELECT id, subject, relation, object, mentions, redundancy_score,
     END AS probability,
     false AS implied, spellings, note, beaten_by
 FROM (SELECT id, subject, relation, object, mentions, redundancy_score, status, spellings, note, beaten_by FROM features)
-JOIN (SELECT id, log_odds, struct_pack(*COLUMNS(* EXCLUDE (id, log_odds)), implied := 0::DOUBLE) AS terms FROM weighted) USING (id);
+JOIN (SELECT id, strong, log_odds, struct_pack(*COLUMNS(* EXCLUDE (id, strong, log_odds)), implied := 0::DOUBLE) AS terms FROM weighted) USING (id);
+
+CREATE TABLE barred (id BIGINT);
+CREATE VIEW unblocked AS
+SELECT * REPLACE (CASE WHEN status = 'blocked' AND id NOT IN (FROM barred) THEN 'open' ELSE status END AS status)
+FROM judged
+ORDER BY id;
