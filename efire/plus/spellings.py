@@ -25,7 +25,7 @@ def forms(value: str) -> list[Form]:
     """The value in a canonical form, then the shorter forms that it may go by."""
     text = "".join(c for c in unicodedata.normalize("NFKD", value.casefold()) if not unicodedata.combining(c))
     # Signs and the marks inside numbers stay, since -5, 1.5 and C++ are not 5, 15 and C.
-    words = tuple(re.sub(r"_|[.,](?!\d)", " ", text).split())
+    words = tuple(re.sub(r"_|[.,](?!\d)", " ", text).split()) or (text,)
     if age := AGE.fullmatch(" ".join(words)):
         return [(age[1],)]
     if date := _date(words):
