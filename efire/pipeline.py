@@ -4,6 +4,7 @@ from pathlib import Path
 
 from efire.constraints.build import build_constraints
 from efire.easy_first import easy_first, pins_only
+from efire.errors import InputError
 from efire.evaluate import evaluate
 from efire.ilp import solve_ilp
 from efire.ingest import ingest_all
@@ -33,6 +34,8 @@ def run_pipeline(run: Runner, given: dict[str, list[Source]], folder: Path) -> N
 def run_steps(run: Runner, given: dict[str, list[Source]]) -> list[Output]:
     """Return the steps whose files a run folder keeps."""
     method = run.settings.method
+    if given["model"] and method != "efire-plus":
+        raise InputError(f"--model needs --method efire-plus, not {method}.")
     ungraded = {role: sources for role, sources in given.items() if role != "gold"}
     in_force = {**ungraded, "kb": [], "constraints": []} if method in BASELINES else ungraded
 

@@ -1,8 +1,8 @@
 """The settings of a run. Each is an option of the command line and a key of the configuration file."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError, model_validator
 
 from efire.errors import InputError
 from efire.plus.options import PlusOptions
@@ -13,12 +13,13 @@ Model = TypeVar("Model", bound=BaseModel)
 
 BASELINES = ("max", "sum", "noisy-or")
 EASY_FIRST = ("efire", "efire-1s")
+ONLY_FOR_PLUS = ("min_precision", "min_sources", "closed_schema", "contains", "part_of")
 
 
 class Settings(PlusOptions, ReadOptions):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
-    method: Method = Field("efire", description="how facts are chosen and ranked")
+    method: Method = Field("efire-plus", description="how facts are chosen and ranked")
     alpha: float = Field(0.05, gt=0, lt=1, description="α: how much an unsure mention adds to redundancy")
     epsilon: float = Field(0.5, ge=0, description="ε: the redundancy score above which a decision is easy")
     top_k: int = Field(3, ge=1, description="how many of a mention's best relations may be candidates")
@@ -28,6 +29,14 @@ class Settings(PlusOptions, ReadOptions):
         None, ge=100_000_000, description="memory for SQL, such as 1GB; the rest spills"
     )
     threads: int | None = Field(None, ge=1, description="threads to use (default: one a core)")
+
+    @model_validator(mode="after")
+    def _no_request_is_ignored(self) -> Self:
+        for name in ONLY_FOR_PLUS:
+            if self.method != "efire-plus" and getattr(self, name) != PlusOptions.model_fields[name].default:
+                advice = ", calibrated on labels from `efire review`" if name == "min_precision" else ""
+                raise InputError(f"--{name.replace('_', '-')} needs --method efire-plus{advice}, not {self.method}.")
+        return self
 
 
 def validated(model: type[Model], values: dict[str, Any], where: str = "") -> Model:
