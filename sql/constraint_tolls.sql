@@ -10,5 +10,5 @@ GROUP BY "constraint", constraint_relation, constraint_other;
 
 CREATE VIEW constraint_tolls AS
 SELECT *, (SELECT count(*) FROM true_losses WHERE true_losses.rule = tolls.rule) AS true_facts
-FROM (FROM tolls ORDER BY rejected DESC, rule LIMIT getvariable('most')) tolls JOIN forbidden USING (rule)
+FROM (FROM tolls ORDER BY rejected DESC, rule LIMIT getvariable('most')) tolls JOIN cited USING (rule)
 ORDER BY rejected DESC, kind, relation, other;

@@ -27,7 +27,15 @@ SELECT n, reversed, holders.rowid AS holder, rule_between(wanted.slot, holders.s
 FROM wanted JOIN holders USING (entity)
 WHERE NOT (dated AND wanted.slot = holders.slot);
 
-CREATE TABLE cited AS FROM forbidden SEMI JOIN (SELECT rule FROM meetings UNION ALL SELECT rule FROM asked) USING (rule);
+-- There can be millions of constraints, so one pass also fetches all that `rejected` names.
+CREATE TABLE cited AS
+SELECT * REPLACE (parse_filename(file) AS file)
+FROM forbidden SEMI JOIN (
+    SELECT rule FROM meetings
+    UNION ALL
+    SELECT rule_of(kind, relation, other)
+    FROM (SELECT DISTINCT "constraint", constraint_relation, constraint_other FROM rejected) named(kind, relation, other)
+) USING (rule);
 
 CREATE TABLE breaches AS FROM meetings JOIN (SELECT rule, origin FROM cited) USING (rule) WHERE NOT (outweighs AND origin = 'learnt');
 

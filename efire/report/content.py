@@ -9,7 +9,7 @@ from efire.report.accuracy import accuracy
 from efire.steps import Info, Output, Work
 
 # Past this many mentions, the tables can only be a sample, and mentions without sentences are not worth a pass.
-LARGE_RUN = 200_000
+LARGE_RUN = 100_000
 ROWS_SHOWN, ROWS_OF_A_LARGE_RUN, MOST_BYTES = 3000, 1000, 4_000_000
 MENTIONS_SHOWN, LONGEST_SENTENCE = 3, 400
 CONSTRAINTS_SHOWN = 100
