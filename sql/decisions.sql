@@ -2,6 +2,8 @@
 CREATE MACRO csv_cell(cell) AS
     if(regexp_matches(cell, '[,"\r\n]'), '"' || replace(as_text(cell), '"', '""') || '"', as_text(cell));
 
+CREATE VIEW IF NOT EXISTS votes AS SELECT 0 AS id, '' AS source, 0::DOUBLE AS vote WHERE false;
+
 CREATE TABLE decisions AS
 WITH beaten AS (
     SELECT n, count(*) AS rivals, arg_min_null(weight, rank) AS rival_weight, arg_min(redundancy_score, rank) AS rival_redundancy
@@ -10,13 +12,16 @@ WITH beaten AS (
     SELECT n, list_distinct(list(rule) FILTER (NOT reversed)) AS rules, bool_or(reversed) AS reverse_barred,
         bool_or(origin <> 'learnt' AND NOT reversed) AS declared
     FROM breaches GROUP BY n
+), voted AS (
+    SELECT id, array_to_string(list(format('{} {:.2f}', coalesce(source, 'unnamed'), vote) ORDER BY vote DESC, source)[:10], '; ') AS votes
+    FROM votes SEMI JOIN asked USING (id) GROUP BY id
 )
 SELECT
     a.* EXCLUDE (
         id, status, terms, overrules, rival_rank, "constraint", constraint_relation, constraint_other,
         subject_key, relation_key, object_key
     ),
-    rival_weight, rival_redundancy, reverse.rank AS reverse_rank,
+    votes, rival_weight, rival_redundancy, reverse.rank AS reverse_rank,
     coalesce(reason, if(a.implied, 'implied', a.stage)) AS phrase,
     list_filter([
         if(a.note IS NOT NULL, 'note', NULL),
@@ -26,6 +31,7 @@ SELECT
             WHEN reason <> 'conflict' OR rival_rank IS NULL THEN NULL
             WHEN a.stage = 'pinned' THEN 'pinned rival'
             WHEN a.stage = 'easy' THEN if(rival_redundancy = a.redundancy_score, 'easy tie', 'easy rival')
+            WHEN a.implied THEN 'implied loser'
             WHEN a.weight IS NULL OR rival_weight IS NULL THEN NULL
             WHEN rivals > 1 THEN 'outweighed by several'
             ELSE if(abs(rival_weight - a.weight) < 1e-6, 'tie', 'outweighed')
@@ -49,6 +55,7 @@ SELECT
 FROM asked a
 LEFT JOIN beaten USING (n)
 LEFT JOIN broken USING (n)
+LEFT JOIN voted USING (id)
 LEFT JOIN cited USING (rule)
 LEFT JOIN facts reverse ON reverse.subject = a.object AND reverse.relation = a.relation AND reverse.object = a.subject
 ORDER BY n;

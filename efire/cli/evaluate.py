@@ -43,7 +43,7 @@ def _show(cards: list[dict[str, Any]]) -> None:
         ),
     )
     if others := cards[1:]:
-        interval = "{value:+.4f} [{low:+.4f}, {high:+.4f}]".format_map
+        interval = "{value:+z.4f} [{low:+z.4f}, {high:+z.4f}]".format_map
         show_table(
             f"Difference from {cards[0]['result']}",
             ("result", *METRICS),

@@ -85,7 +85,7 @@ def _add_margin(db: Database, folder: Path, decision: Decision, candidate: int, 
     decision.margin = forced.loss
     if not (optimal and forced.proved):
         verdict = f"the best answer found in time changes by {-forced.loss:+.3f}, which is not proved"
-    elif abs(forced.loss) < 1e-6:
+    elif forced.loss < 1e-6:
         verdict = "the optimum loses nothing, so it was a tie"
     else:
         verdict = f"the optimum loses {forced.loss:,.{3 if forced.loss >= 0.001 else 6}f}"

@@ -39,6 +39,7 @@ PHRASES = {reason: f"Set aside: {meaning}." for reason, meaning in REASONS.items
     "outweighed": "The optimiser chose its rival, which weighs {rival_weight:.3f} against {weight:.3f}.",
     "outweighed by several": "It weighs {weight:.3f}, and the optimiser chose the facts that it conflicts with.",
     "tie": "It was a tie: both weigh {weight:.3f}, and a hash of their names decided.",
+    "implied loser": "No mention states it, so it yields to any fact that was kept before it.",
     "more rivals": "It conflicts with more kept facts than are shown.",
     "reverse kept": f"The reversed triple {REVERSE} was kept, at rank {{reverse_rank:,}}.",
     "reverse legal": f"The reversed triple {REVERSE} would have been legal.",
@@ -52,6 +53,7 @@ REMEDIES = {
 # For figures and terms. One that is not listed goes by its own name.
 LABELS = MEANINGS | {
     "redundancy_score": "redundancy (RC)",
+    "votes": "votes by source",
     "log_odds": "log-odds",
     "subject_likelihood": "how well the subject fits the relation",
     "object_likelihood": "how well the object fits the relation",

@@ -72,7 +72,7 @@ function mention(each) {
 }
 
 function terms(decision) {
-  const entries = decision.terms.flatMap(Object.entries).filter(([, value]) => value);
+  const entries = decision.terms.flatMap(Object.entries).filter(([, value]) => Math.abs(value) >= 0.0005);
   const largest = Math.max(...entries.map(([, value]) => Math.abs(value)));
   return entries.length ? [h("div.terms", entries.map(([name, value]) => [
     h("span", label(name)), h("span.number", value.toFixed(3)),
@@ -110,7 +110,7 @@ function explanation(decision) {
     h("div.halves.overrule",
       decision.remedy && remedy(decision.remedy, [decision.line]),
       remedy("allow", rules.map(([, , line]) => line)),
-      decision.reason === "conflict" && decision.stage === "ilp" &&
+      decision.reason === "conflict" && decision.stage === "ilp" && !decision.implied &&
         part("To see what the optimum would lose by keeping it, run", [h("pre", command(decision))])),
   ];
 }

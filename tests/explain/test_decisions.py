@@ -11,9 +11,8 @@ from tests.oracle import Rules
 
 def every_decision(result):
     with open_run(result.folder) as db:
-        db.execute(
-            "CREATE TABLE picked AS SELECT row_number() OVER () AS n, * FROM (FROM facts UNION ALL BY NAME FROM rejected)"
-        )
+        candidates = "FROM facts UNION ALL BY NAME FROM rejected"
+        db.execute(f"CREATE TABLE picked AS SELECT row_number() OVER () AS n, * FROM ({candidates})")
         return decisions(db, gather(db, 0.05, 100, 100), result.summary["settings"])
 
 
@@ -21,9 +20,7 @@ def triple(row):
     return row["subject"], row["relation"], row["object"]
 
 
-@pytest.mark.parametrize(
-    ("seed", "method"), list(enumerate((*PAPER_METHODS, "efire-plus", "efire", "efire-plus", "sum")))
-)
+@pytest.mark.parametrize(("seed", "method"), list(enumerate((*PAPER_METHODS, "efire-plus", "sum"))))
 def test_every_decision_has_its_true_reason(seed, method):
     rows, constraints = random_case(seed)
     result = efire.resolve(mentions_frame(rows), constraints=constraints_frame(constraints), method=method)
@@ -57,3 +54,13 @@ def test_every_decision_has_its_true_reason(seed, method):
         legal = reverse != own and reverse not in facts and not any(rules.conflict(reverse, fact) for fact in facts)
         assert any("would have been legal" in note for note in each.notes) == legal
         assert any("was kept" in note for note in each.notes) == (reverse in facts)
+
+
+def test_a_learnt_constraint_that_both_facts_outweigh_makes_no_rival():
+    scores = {"strong": [0.99] * 6, "stronger": [0.99] * 7, "weak": [0.11], "shared": [0.99] * 5}
+    rows = [(None, "a", "r", object, score) for object, each in scores.items() for score in each]
+    rows += [(None, "b", "q", "shared", 0.99)] * 20
+    rules = [constraints_frame([("S-unique", "r", None)], "learnt"), constraints_frame([("O-O", "q", "r")])]
+    found = every_decision(efire.resolve(mentions_frame(rows), constraints=rules, method="efire-plus"))
+    rivals = {each.object: {rival["object"] for rival in each.rivals} for each in found if each.rivals}
+    assert rivals == {"weak": {"strong", "stronger"}, "shared": {"shared"}}

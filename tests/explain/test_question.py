@@ -120,3 +120,9 @@ def test_screens_and_pooling_of_efire_plus_are_explained():
     reasons = {each.object: each.reason for each in result.explain("Ann").decisions}
     assert reasons["61-year-old"] == "Pooled: it is another spelling of (Ann, age, 61), which took its evidence."
     assert "null word" in reasons["unknown"]
+
+
+def test_the_votes_of_sources_are_shown():
+    mentions = pd.DataFrame({"subject": "a", "relation": "r", "object": ["x", "x", "y"], "source": ["p", "q", "p"]})
+    decision, _ = efire.resolve(mentions, method="efire-plus").explain("a", "r").decisions
+    assert sorted(vote.split()[0] for vote in decision.figures["votes"].split("; ")) == ["p", "q"]
