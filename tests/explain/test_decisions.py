@@ -60,7 +60,10 @@ def test_a_learnt_constraint_that_both_facts_outweigh_makes_no_rival():
     scores = {"strong": [0.99] * 6, "stronger": [0.99] * 7, "weak": [0.11], "shared": [0.99] * 5}
     rows = [(None, "a", "r", object, score) for object, each in scores.items() for score in each]
     rows += [(None, "b", "q", "shared", 0.99)] * 20
-    rules = [constraints_frame([("S-unique", "r", None)], "learnt"), constraints_frame([("O-O", "q", "r")])]
+    rules = [
+        constraints_frame([("S-unique", "r", None)], "learnt").assign(strength=0.8),
+        constraints_frame([("O-O", "q", "r")]),
+    ]
     found = every_decision(efire.resolve(mentions_frame(rows), constraints=rules, method="efire-plus"))
     rivals = {each.object: {rival["object"] for rival in each.rivals} for each in found if each.rivals}
     assert rivals == {"weak": {"strong", "stronger"}, "shared": {"shared"}}
