@@ -61,9 +61,10 @@ class Result:
     def __repr__(self) -> str:
         summary = self.summary
         proof = "proved optimal" if summary["optimal"] else f"within {summary['gap']:.3%} of the optimum"
+        easy = f" ({summary['easy_facts']:,} easy)" if summary["easy_facts"] else ""
         lines = [
-            f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts "
-            f"({summary['easy_facts']:,} easy) and {summary['rejected']:,} rejected candidates, {proof}."
+            f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts{easy} "
+            f"and {summary['rejected']:,} rejected candidates, {proof}."
         ]
         if summary["method"] in ("chen", "efire-1s"):
             lines.append("Its weight is a reconstruction of that of Chen et al. (2014).")

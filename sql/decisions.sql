@@ -24,7 +24,6 @@ SELECT
     votes, rival_weight, rival_redundancy, reverse.rank AS reverse_rank,
     coalesce(reason, if(a.implied, 'implied', a.stage)) AS phrase,
     list_filter([
-        if(a.note IS NOT NULL, 'note', NULL),
         CASE
             WHEN reason IS NULL AND a.log_odds IS NOT NULL AND a.stage <> 'pinned' THEN 'score of log-odds'
             WHEN reason IS NULL THEN CASE a.stage WHEN 'easy' THEN 'score of RC' WHEN 'pinned' THEN NULL ELSE 'score of weight' END
@@ -36,6 +35,7 @@ SELECT
             WHEN rivals > 1 THEN 'outweighed by several'
             ELSE if(abs(rival_weight - a.weight) < 1e-6, 'tie', 'outweighed')
         END,
+        if(a.note IS NOT NULL, 'note', NULL),
         if(rivals >= getvariable('most'), 'more rivals', NULL),
         CASE
             WHEN a.rule IS NULL OR a.subject = a.object THEN NULL

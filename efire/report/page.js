@@ -75,8 +75,9 @@ function terms(decision) {
   const entries = decision.terms.flatMap(Object.entries).filter(([, value]) => Math.abs(value) >= 0.0005);
   const largest = Math.max(...entries.map(([, value]) => Math.abs(value)));
   return entries.length ? [h("div.terms", entries.map(([name, value]) => [
-    h("span", label(name)), h("span.number", value.toFixed(3)),
+    h("span.number", value.toFixed(3)),
     h("div", h(`span.bar.${value < 0 ? "rejected" : "kept"}`, { style: `width:${100 * Math.abs(value) / largest}%` })),
+    h("span", label(name)),
   ]))] : [];
 }
 
