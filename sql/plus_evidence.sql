@@ -18,6 +18,14 @@ GROUP BY ALL;
 
 SET VARIABLE several = (SELECT count(*) > 1 FROM (SELECT DISTINCT source FROM support));
 
+-- Sources whose scores vary as much within each as among all are outlets read by one extractor: their scores compare.
+SET VARIABLE comparable = (
+    SELECT NOT getvariable('several') OR coalesce(
+        sum(freedom) >= 30 AND sum(freedom * spread) / sum(freedom) > 0.9 * (SELECT var_samp(peak) FROM support) + 1e-9, false
+    )
+    FROM (SELECT count(*) - 1 AS freedom, var_samp(peak) AS spread FROM support GROUP BY source)
+);
+
 -- A source weighs by how many others give its triples, against the mean source. Twenty imagined triples of the mean
 -- source keep a small one from an extreme.
 CREATE TABLE source_weights AS
@@ -95,7 +103,7 @@ WITH summed AS (
     SELECT s.id AS subject, o.id AS object, count(*) AS heard
     FROM (FROM mentions ANTI JOIN repeats USING (file, mention)) m
     JOIN entities s ON s.key = m.subject JOIN entities o ON o.key = m.object
-    WHERE NOT getvariable('several')
+    WHERE getvariable('comparable')
     GROUP BY ALL
 ), voted AS (
     SELECT id, from_units(sum(units(vote))) AS vote FROM votes GROUP BY id
@@ -120,7 +128,7 @@ SELECT
     triples.mentions > 0 AND id IN (SELECT id FROM listed) AND reason IS NULL AND pooled_into IS NULL
         AND coalesce(sources >= getvariable('min_sources'), true) AS eligible,
     pooled_into AS beaten_by, spellings, note,
-    coalesce(CASE WHEN NOT getvariable('several') THEN ln(best / (1 - best)) END, 0) AS confidence,
+    coalesce(CASE WHEN getvariable('comparable') THEN ln(best / (1 - best)) END, 0) AS confidence,
     -- Among several sources, no number of repeats is worth a second vote.
     coalesce(CASE WHEN getvariable('several') THEN 0.5 * (1 - 1 / times) ELSE ln(times) END, 0) AS repeats,
     coalesce(ln(CASE WHEN total > 0 THEN total / greatest(heard, total) END) * sign(heard), 0) AS consistency,

@@ -12,8 +12,7 @@ CREATE TABLE judged_by_labels AS SELECT *, status = 'pinned' AS correct FROM jud
 CREATE VIEW judged_by_kb AS
 WITH filled AS (
     SELECT slot, CASE side WHEN 0 THEN subject ELSE object END AS entity
-    FROM kb_facts CROSS JOIN range(2) sides(side) JOIN slot_limits ON slot = 2 * relation + side
-    WHERE is_unique
+    FROM kb_facts CROSS JOIN range(2) sides(side) JOIN unique_slots ON slot = 2 * relation + side
 )
 SELECT *, in_kb AS correct
 FROM judgeable ANTI JOIN periods USING (id)

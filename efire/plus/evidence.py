@@ -30,17 +30,17 @@ def gather_evidence(
     min_sources: int,
     pooling: bool,
 ) -> Info:
-    """Write `own_terms`, the sources' `votes` with their `source_weights`, `kb_facts` and `slot_limits`."""
+    """Write `own_terms`, the sources' `votes` with their `source_weights`, the KB by id and the `unique_slots`."""
     db = work.db
-    unique = Slots.load(constraints.folder)
-    db.load("unique_slots", slot=np.flatnonzero(unique.firmness.diagonal()[unique.index]))
+    slots = Slots.load(constraints.folder)
+    db.load("unique_slots", slot=np.flatnonzero(slots.firmness.diagonal()[slots.index]))
     db.run("no_details")
     db.run("plus_kb")
     db.run("plus_heard", detailed=not DETAILS.isdisjoint(db.columns("scores")), unscored=unscored)
     db.run("plus_screen", screen=screen, closed_schema=closed_schema)
     _pool_spellings(db, pooling)
     db.run("plus_evidence", votes=votes, min_sources=min_sources)
-    work.save("own_terms", "votes", "source_weights", "kb_names", "kb_facts", "slot_limits")
+    work.save("own_terms", "votes", "source_weights", "kb_names", "kb_facts", "unique_slots")
     return _list_unknown_relations(db) if closed_schema else {}
 
 
