@@ -16,15 +16,16 @@ CREATE TABLE kb_links AS FROM oriented(kb_facts, fanning);
 
 CREATE TABLE shapes AS
 WITH nested AS (
-    SELECT DISTINCT relation, near.member
-    FROM kb_links near JOIN kb_links far USING (relation, member)
-    SEMI JOIN kb_links up ON (up.relation, up.member, up.container) = (near.relation, near.container, far.container)
+    SELECT DISTINCT near.relation, near.member
+    FROM kb_links near JOIN kb_links up ON (up.relation, up.member) = (near.relation, near.container)
+    SEMI JOIN kb_links far ON (far.relation, far.member, far.container) = (near.relation, near.member, up.container)
 ), members AS (
     SELECT relation, count(*) AS members, count(*) FILTER (containers = 1 OR nested.member IS NOT NULL) AS chained
     FROM (SELECT relation, member, count(*) AS containers FROM kb_links GROUP BY ALL) LEFT JOIN nested USING (relation, member)
     GROUP BY relation
 ), containers AS (
-    SELECT relation, count(*) AS containers, count(*) FILTER ((relation, container) IN (SELECT (relation, member) FROM kb_links)) AS inner_ones
+    SELECT relation, count(*) AS containers,
+        count(*) FILTER ((relation, container) IN (SELECT (relation, member) FROM kb_links)) AS inner_ones
     FROM (SELECT DISTINCT relation, container FROM kb_links)
     GROUP BY relation
 )
