@@ -25,7 +25,6 @@ class Variables:
     ids: Indices
     is_fact: Flags
     weight: Weights
-    untied_weight: Weights
     problem: Problem
 
     @classmethod
@@ -33,13 +32,17 @@ class Variables:
         triples = Triples.from_table(db, "candidates", Slots.load(slots_folder))
         problem = with_tags(db, triples).problem
         db.run("open_candidates")
-        columns = db.arrays("FROM open_candidates")
+        ids, weight = db.arrays("FROM open_candidates").values()
         if len(problem) > len(triples.subject):
             settled = db.arrays("SELECT id FROM candidates WHERE status IN ('pinned', 'easy')")["id"]
-            free = ~problem.opposed(flags(settled, len(problem)))[columns["id"]]
-            columns = {name: column[free] for name, column in columns.items()}
-        ids, weight, tie_break = columns.values()
-        return cls(ids, ids < len(triples.subject), weight, weight + TIE_BREAK * tie_break, problem.subset(ids))
+            free = ~problem.opposed(flags(settled, len(problem)))[ids]
+            ids, weight = ids[free], weight[free]
+        return cls(ids, ids < len(triples.subject), weight, problem.subset(ids))
+
+    def untied_weight(self, db: Database) -> Weights:
+        db.run("tie_breaks")
+        ids, hashes = db.arrays("FROM tie_breaks").values()
+        return self.weight + TIE_BREAK * np.bincount(ids, hashes)[self.ids]
 
 
 def solve_ilp(
@@ -48,7 +51,7 @@ def solve_ilp(
     """Write `chosen`."""
     ilp = Variables.load(work.db, constraints.folder)
     seconds = time_limit or max(LEAST_SECONDS, SECONDS_A_CANDIDATE * len(ilp.ids))
-    answer = solve(ilp.problem, ilp.untied_weight, seconds, work.threads, work.spread, work.progress)
+    answer = solve(ilp.problem, ilp.untied_weight(work.db), seconds, work.threads, work.spread, work.progress)
     work.db.load("chosen", id=ilp.ids[answer.chosen & ilp.is_fact])
     work.save("chosen")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from efire.database import Database
-from efire.ilp import Variables
+from efire.ilp import TIE_BREAK, Variables
 from efire.solver.forced import solve_forced
 
 
@@ -28,7 +28,8 @@ def margin(db: Database, folder: Path, candidate: int, time_limit: float = 10) -
     if not ilp.is_fact.all():
         before = ilp.problem.greedy(np.r_[np.flatnonzero(facts), np.flatnonzero(~ilp.is_fact)])
     forced = int(np.searchsorted(ilp.ids, candidate))
-    answer = solve_forced(ilp.problem, ilp.untied_weight, before, forced, time_limit)
+    # Ties go to the answer as it stands, so that only what must change is listed.
+    answer = solve_forced(ilp.problem, ilp.weight + TIE_BREAK * before, before, forced, time_limit)
     leaving, entering = before & ~answer.chosen, answer.chosen & ~before
     loss = round(float(ilp.weight[leaving].sum() - ilp.weight[entering].sum()), 9)
     return Margin(

@@ -10,10 +10,7 @@ WITH rates AS (
     WHERE entity IN (SELECT entity FROM tags)
     GROUP BY entity
 )
-SELECT c.id, weight, tie_break(s.name, r.name, o.name) AS tie_break
-FROM candidates c JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object
-WHERE status = 'open'
+SELECT id, weight FROM candidates WHERE status = 'open'
 UNION ALL
-SELECT (SELECT count(*) FROM candidates) + tags.id, rate * confidence, tie_break(name, 'type', type)
-FROM tags JOIN rates USING (entity) JOIN entities ON entities.id = entity
+SELECT (SELECT count(*) FROM candidates) + id, rate * confidence FROM tags JOIN rates USING (entity)
 ORDER BY 1;
