@@ -44,6 +44,7 @@ def _figures(study: Info) -> dict[str, str]:
     named = {TITLES[name]: each for name, each in (study["methods"] | study["baselines"]).items()}
     trials = study["epsilons"]
     by_epsilon = {f"ε = {each['epsilon']:g}": each for each in (trials[0], trials[(len(trials) - 1) // 2], trials[-1])}
+    lowest, *higher = by_epsilon
 
     def panel(*names: str) -> str:
         shown = {name: each["curve"] for name in names if (each := (named | by_epsilon).get(name))}
@@ -52,8 +53,8 @@ def _figures(study: Info) -> dict[str, str]:
     return {
         "3a": panel("eFIRE", "Chen", "CNN+ATT", "PCNN+ATT"),
         "3b": panel("eFIRE", "Chen", "eFIRE-1S", "eFIRE-2S"),
-        "3c": panel(*by_epsilon, "Chen"),
-        "3d": panel("efire-plus", "eFIRE", "Chen"),
+        "3c": panel(lowest, "Chen", *higher),
+        "3d": panel("eFIRE", "Chen", "efire-plus"),
         "4": _draw_epsilons(trials, study["methods"]["chen"]),
     }
 

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from sys import intern
 from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
@@ -17,6 +18,7 @@ from efire.errors import InputError
 NA = "NA"
 # Chinese and Japanese leave no spaces, so each of their characters is a token. An accent stays with its letter.
 TOKEN = re.compile(r"(?:[^\W_\u2e80-\u9fff]+[\u0300-\u036f]*)+|\S")
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # noqa: RUF001
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Record = TypeVar("Record", bound=BaseModel)
@@ -58,7 +60,7 @@ class Line(BaseModel):
 
     h: Span
     t: Span
-    token: list[str] | None = None
+    token: tuple[str, ...] = ()
     text: str = ""
     relation: Name | None = None
     document: str | None = None
@@ -116,13 +118,17 @@ def parse(record: type[Record], line: str) -> Record:
 @lru_cache(maxsize=16)  # The pairs of one sentence follow each other.
 def tokenize(text: str) -> tuple[list[str], list[int], list[int]]:
     """The lower-cased tokens, and the characters at which they start and end."""
-    found = list(TOKEN.finditer(text))
+    found = list(TOKEN.finditer(text.translate(STRAIGHT_QUOTES)))
     return [token[0].lower() for token in found], [token.start() for token in found], [token.end() for token in found]
 
 
+@lru_cache(maxsize=16)
+def _from_tokens(tokens: tuple[str, ...]) -> tuple[str, list[str]]:
+    return " ".join(tokens), [intern(token.lower()) for token in tokens]
+
+
 def _mention(line: Line) -> Mention:
-    sentence = " ".join(line.token) if line.token else line.text
-    tokens = list(map(str.lower, line.token)) if line.token else tokenize(sentence)[0]
+    sentence, tokens = _from_tokens(line.token) if line.token else (line.text, tokenize(line.text)[0])
     return Mention(sentence, tokens, _argument(line.h, line), _argument(line.t, line), line.relation, line.document)
 
 

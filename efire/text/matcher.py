@@ -9,7 +9,7 @@ from itertools import accumulate
 
 import ahocorasick
 
-from efire.text.corpus import TOKEN, Argument, tokenize
+from efire.text.corpus import Argument, tokenize
 
 QUALIFIER = re.compile(r"(?<=\S)[ _]\([^()]*\)$")
 
@@ -75,8 +75,8 @@ class Matcher:
 
 
 def _name_key(name: str) -> str:
-    return _key(TOKEN.findall(name.replace("_", " ").lower()))
+    return _key(tokenize(name.replace("_", " "))[0])
 
 
 def _key(tokens: list[str]) -> str:
-    return unicodedata.normalize("NFC", f" {' '.join(tokens)} ").replace("’", "'")
+    return unicodedata.normalize("NFC", f" {' '.join(tokens)} ")

@@ -1,9 +1,10 @@
 """Maximum entropy: multinomial logistic regression on lexical and entity features, after Mintz et al. (2009)."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise, repeat
+from itertools import pairwise, repeat
 from typing import Self
 
 import numpy as np
@@ -113,7 +114,8 @@ def _shared_features(mentions: Sequence[Mention], slots: Slots) -> dict[str, int
 
 def _design_matrix(mentions: Sequence[Mention], slots: Slots, columns: dict[str, int]) -> csr_array:
     """Unknown features land in a last column, which is cut off."""
-    rows = [set(map(columns.get, features(mention, slots), repeat(len(columns)))) for mention in mentions]
-    indices = np.fromiter(chain.from_iterable(rows), np.int32)
-    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return csr_array((np.ones(len(indices), np.float32), indices, offsets), (len(rows), len(columns) + 1))[:, :-1]
+    indices, offsets = array("i"), array("i", [0])
+    for mention in mentions:
+        indices.fromlist(list(set(map(columns.get, features(mention, slots), repeat(len(columns))))))
+        offsets.append(len(indices))
+    return csr_array((np.ones(len(indices), np.float32), indices, offsets), (len(mentions), len(columns) + 1))[:, :-1]
