@@ -38,7 +38,7 @@ def _study_text(run: Runner, name: str, data: DataSet, request: Experiments) -> 
     for model in (*models, *baselines):
         extractor_class(model)  # A missing PyTorch is reported before any work is done.
     if not (baselines or request.baseline):
-        log.warning("The neural models are left out. They need PyTorch: pip install 'efire[neural]'")
+        log.warning("The neural models are left out. For PyTorch, run pip install '.[neural]' in efire's checkout.")
     [training], [test], given = sources(data.train), sources(data.test), data.sources()
     if not given["gold"]:
         given["gold"] = [source_in(run(labelled_facts, test), "facts.parquet")]

@@ -68,7 +68,7 @@ def extractor_class(model: ModelName) -> type[Extractor]:
     except ModuleNotFoundError as error:
         if error.name != "torch":
             raise
-        raise EfireError(f"{model} needs PyTorch. Install it with: pip install 'efire[neural]'") from None
+        raise EfireError(f"{model} needs PyTorch. In efire's checkout, run: pip install '.[neural]'") from None
     return found
 
 
