@@ -64,6 +64,12 @@ def test_the_papers_ilp_has_the_optimum_of_ours(studied, method):
     assert trial["paper"]["objective"] == pytest.approx(trial["objective"], abs=1e-3)
 
 
+def test_the_gain_over_chen_lies_in_its_interval(studied):
+    methods, gain = studied[0]["methods"], studied[0]["over_chen"]["efire"]["ap"]
+    assert gain["value"] == pytest.approx(methods["efire"]["ap"] - methods["chen"]["ap"], abs=1e-6)
+    assert gain["low"] <= gain["value"] <= gain["high"]
+
+
 def test_table_2_counts_mentions_and_pairs(studied):
     times = pd.read_csv(MENTIONS).drop_duplicates("mention_id").groupby(["subject", "object"]).size()
     assert studied[0]["statistics"]["recurrence"][0][1] == len(times)

@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 
+from efire.compare import compare
 from efire.database import Database
 from efire.evaluate import measure
 from efire.read.sources import Source
@@ -44,7 +45,14 @@ def paper_model(work: Work, outputs: list[Output], solve: bool) -> Info:
 def score_ranking(work: Work, outputs: list[Output]) -> Info:
     """Figure 3: the metrics of the table `facts`, and its P-R curve thinned for drawing."""
     metrics = measure(work.db)
+    work.save("judged", "scored_gold")
     return metrics | {"curve": {axis: values.round(4).tolist() for axis, values in curve_points(work.db).items()}}
+
+
+def compare_with_first(work: Work, scored: list[Output]) -> Info:
+    """How far each later ranking is from the first, with a bootstrap interval."""
+    cards = compare([each.table("judged") for each in scored], scored[0].table("scored_gold"))
+    return {"differences": [card["difference"] for card in cards[1:]]}
 
 
 def rank_pairs(work: Work, corpus: Source, trained: Output) -> Info:

@@ -3,8 +3,16 @@
 import logging
 from dataclasses import replace
 from importlib import import_module
+from typing import NamedTuple
 
-from efire.experiments.measure import corpus_statistics, labelled_facts, paper_model, rank_pairs, score_ranking
+from efire.experiments.measure import (
+    compare_with_first,
+    corpus_statistics,
+    labelled_facts,
+    paper_model,
+    rank_pairs,
+    score_ranking,
+)
 from efire.experiments.sets import DataSet, Experiments, find_sets
 from efire.job import Given
 from efire.pipeline import run_steps
@@ -19,6 +27,12 @@ from efire.text.settings import ModelName, StepSettings
 log = logging.getLogger("efire")
 
 PAPER_METHODS = ("chen", "efire", "efire-1s", "efire-2s")
+
+
+class Trial(NamedTuple):
+    measured: Info
+    outputs: list[Output]
+    scored: Output
 
 
 def run_study(run: Runner, request: Experiments) -> list[Info]:
@@ -68,21 +82,23 @@ def _study_text(run: Runner, name: str, data: DataSet, request: Experiments) -> 
 def _study(run: Runner, name: str, data: DataSet, given: Given, epsilons: list[float]) -> Info:
     log.info("Measuring %s", name)
 
-    def trial(method: str, epsilon: float = data.epsilon) -> tuple[Info, list[Output]]:
+    def trial(method: str, epsilon: float = data.epsilon) -> Trial:
         settings = data.settings.model_copy(update={"method": method, "epsilon": epsilon})
         return _trial(replace(run, settings=settings, outputs=[]), given, solve_pairwise=epsilon == data.epsilon)
 
     methods = {method: trial(method) for method in (*PAPER_METHODS, "efire-plus")}
+    differences = run(compare_with_first, [each.scored for each in methods.values()]).info["differences"]
     return {
         "name": name,
-        "statistics": run(corpus_statistics, methods["chen"][1]).info,
-        "methods": {method: measured for method, (measured, _) in methods.items()},
-        "epsilons": [{"epsilon": epsilon, **trial("efire", epsilon)[0]} for epsilon in sorted(epsilons)],
+        "statistics": run(corpus_statistics, methods["chen"].outputs).info,
+        "methods": {method: each.measured for method, each in methods.items()},
+        "over_chen": dict(zip(list(methods)[1:], differences, strict=True)),
+        "epsilons": [{"epsilon": epsilon, **trial("efire", epsilon).measured} for epsilon in sorted(epsilons)],
         "baselines": {},
     }
 
 
-def _trial(run: Runner, given: Given, solve_pairwise: bool) -> tuple[Info, list[Output]]:
+def _trial(run: Runner, given: Given, solve_pairwise: bool) -> Trial:
     """The time counts the method's own steps: from the redundancy statistics on, and not evaluation."""
     kept = run_steps(run, given)
     steps = [output.step for output in run.outputs]
@@ -97,4 +113,5 @@ def _trial(run: Runner, given: Given, solve_pairwise: bool) -> tuple[Info, list[
     }
     if run.settings.method in PAPER_METHODS:
         measured["paper"] = run(paper_model, kept, solve_pairwise).info
-    return measured | run(score_ranking, kept).info, kept
+    scored = run(score_ranking, kept)
+    return Trial(measured | scored.info, kept, scored)
