@@ -38,7 +38,8 @@ def prefect_session(lasting_port: int | None = None) -> Iterator[None]:
     With no server configured it starts the embedded one or, given a `lasting_port`, one with a UI and a history.
     """
     os.environ.update(NO_TELEMETRY)
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    for quietened in ("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "PREFECT_LOGGING_INTERNAL_LEVEL"):
+        os.environ.setdefault(quietened, "CRITICAL")
     import httpx
     from prefect.settings import get_current_settings
 

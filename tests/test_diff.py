@@ -50,18 +50,13 @@ def test_diff_needs_two_runs(capsys):
     assert "The facts are the same." in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    ("option", "strict", "lenient", "message"),
-    [("--max-changed", "0.79", "0.8", "80.00% of the facts"), ("--max-p25-drop", "0.1", "1", "p25 fell from 0.5")],
-)
-def test_the_gate_leaves_the_pointer(folder, capsys, option, strict, lenient, message):
+def test_the_gate_leaves_the_pointer(folder, capsys):
     first = latest_run(folder / "out")
-    assert resolve("after.csv", "--gold", "gold.csv", option, strict) == 1
-    assert message in capsys.readouterr().err
-    assert latest_run(folder / "out") == first
-    assert resolve("after.csv", "--gold", "gold.csv", option, lenient) == 0
-    assert latest_run(folder / "out") == kept_runs(folder / "out")[2]
-
-
-def test_a_gate_on_p25_needs_gold():
     assert resolve("after.csv", "--max-p25-drop", "0.1") == 2
+    assert resolve("after.csv", "--gold", "gold.csv", "--max-p25-drop", "0.49", "--max-changed", "0.79") == 1
+    said = capsys.readouterr().err
+    assert "p25 fell from 0.5000 to 0.0000" in said
+    assert "80.00% of the facts changed" in said
+    assert latest_run(folder / "out") == first
+    assert resolve("after.csv", "--gold", "gold.csv", "--max-p25-drop", "0.5", "--max-changed", "0.8") == 0
+    assert latest_run(folder / "out") == kept_runs(folder / "out")[2]

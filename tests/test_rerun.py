@@ -32,10 +32,14 @@ def rerun(first_run, tmp_path, capsys):
 
 
 def test_a_rerun_matches_under_another_version_and_names_it(rerun):
-    status, said = rerun(lambda record: record["versions"].update(duckdb="0.1"))
+    def age(record):
+        record["versions"]["duckdb"] = "0.1"
+        del record["settings"]["alpha"]
+
+    status, said = rerun(age)
     assert status == 0
-    assert "matches" in said
-    assert "duckdb was 0.1" in said
+    for line in ("matches", "duckdb was 0.1", "alpha was absent"):
+        assert line in said
 
 
 def test_a_changed_input_is_named_with_what_it_did(rerun, tmp_path):
@@ -45,10 +49,6 @@ def test_a_changed_input_is_named_with_what_it_did(rerun, tmp_path):
     assert status == 1
     for line in (f"mentions: {fewer} changed", "of the facts changed", "metrics: ap was"):
         assert line in said
-
-
-def test_a_setting_that_the_record_lacks_is_named(rerun):
-    assert "alpha was absent" in rerun(lambda record: record["settings"].pop("alpha"))[1]
 
 
 @pytest.mark.parametrize(("path", "message"), [("gone.tsv", "gone.tsv, which is gone"), (None, "DataFrame")])
