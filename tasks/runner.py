@@ -107,7 +107,7 @@ def flow_runner(settings: Settings, options: CacheOptions, dask: str | None = No
             yield FlowRunner(settings, scratch, cache=cache)
             return
         if not find_spec("prefect_dask"):
-            raise EfireError("--dask needs an optional extra: pip install 'efire[dask]'.")
+            raise EfireError("--dask needs an optional extra: in the checkout, pip install '.[dask]'.")
         from efire.tasks.cluster import ClusterRunner, joined
 
         with joined(dask, scratch) as cluster:

@@ -53,10 +53,11 @@ def efire(*arguments):
 
 
 def find(api, what, flow_run=None):
-    """A server's flow_runs, task_runs or artifacts."""
-    wanted = {"flow_runs": {"id": {"any_": [flow_run["id"]]}}} if flow_run else {}
+    """A server's deployments, started flow_runs, or the task_runs or artifacts of one."""
+    started = {"flow_runs": {"start_time": {"is_null_": False}}} if what == "flow_runs" else {}
+    wanted = {"flow_runs": {"id": {"any_": [flow_run["id"]]}}} if flow_run else started
     return httpx.post(f"{api}/{what}/filter", json=wanted).raise_for_status().json()
 
 
 def last_flow_run(api):
-    return max(find(api, "flow_runs"), key=lambda run: run["start_time"] or "")
+    return max(find(api, "flow_runs"), key=lambda run: run["start_time"])

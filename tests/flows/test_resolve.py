@@ -57,9 +57,9 @@ def task_states(api, last="show run"):
 
 
 def test_with_no_set_up_the_flow_writes_what_the_library_does_and_then_recomputes_nothing():
-    assert {"ingest", "easy_first", "solve_ilp"} <= run("--method", "efire")
-    assert_equals_a_run_from_scratch(method="efire")
-    assert run("--method", "efire") == set()
+    assert {"ingest", "solve_ilp", "evaluate"} <= run()
+    assert_equals_a_run_from_scratch()
+    assert run() == set()
 
 
 @server

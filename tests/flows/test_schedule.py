@@ -39,7 +39,7 @@ def test_deployed_runs_send_no_telemetry():
 def test_the_deployments_are_run_by_their_schedules_one_run_at_a_time(prefect_api):
     assert efire("resolve", "data/mentions", "--kb", "data/kb.tsv").returncode == 0
     project = yaml.safe_load(PREFECT_YAML.read_text())
-    for deployment, seconds in zip(project["deployments"], (2, 30), strict=True):
+    for deployment, seconds in zip(project["deployments"], (4, 30), strict=True):
         deployment["schedules"] = [{"interval": seconds}]
     Path("prefect.yaml").write_text(yaml.safe_dump(project))
 
