@@ -17,7 +17,7 @@ ENOUGH_LABELS, ENOUGH_IN_KB = (10, 1), (200, 50)
 ROUGH_BELOW = 100
 FOLDS = 5
 # How far the model may stray from the defaults (scikit-learn's C). Cross-validation picks one.
-FREEDOMS = (0.03, 0.1, 0.3, 1.0)
+FREEDOMS = (0.03, 0.1, 0.3)
 # How far a term's weight is expected to stray, as a share of its default.
 TERM_SPREAD = 0.5
 # The default log-odds are a column this much larger than the rest, which all but frees their slope from the penalty.

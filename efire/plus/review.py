@@ -59,7 +59,7 @@ def most_telling(rows: sparse.csr_array, log_odds: Weights, judged: Flags, lot: 
     doubt = chance(log_odds) * chance(-log_odds)
     information = sparse.csr_array(sparse.diags_array(doubt) @ rows.power(2))
     reach, known = information.sum(axis=0), 1 + judged @ information
-    luck, taken, picks = (1e-9 - np.log1p(-lot)) ** -0.5, judged.copy(), []
+    luck, taken, picks = 1 / (1e-9 - np.log1p(-lot)), judged.copy(), []
     for _ in range(min(count, int((~judged).sum()))):
         pick = int(np.argmax(np.where(taken, -1, luck * (information @ (reach / known**2)))))
         known += information[[pick]].toarray()[0]

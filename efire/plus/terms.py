@@ -18,19 +18,19 @@ OWN_TERMS = {
     "confidence": Term(0.35, "the best score that the extractor gave it"),
     "repeats": Term(1.0, "how often it was extracted; repeats within a document count for less"),
     "consistency": Term(0.5, "its mean score over all mentions of the pair"),
-    "votes": Term(2.0, "the sources that give it, each weighted by how often it agrees with the others"),
+    "votes": Term(2.8, "the sources that give it, each weighted by how often it agrees with the others"),
     "response": Term(1.4, "how many unscored triples shared its response"),
     "grounding": Term(5.7, "whether its subject and object are in its sentence"),
     "self_loop": Term(1.0, "whether its subject is its object"),
 }
 # What other facts say of it.
 CONTEXT_TERMS = {
-    "rivals": Term(0.5, "its share of the evidence in slots that hold few values"),
+    "rivals": Term(1.0, "its share of the evidence in slots that hold few values"),
     "clash": Term(1.4, "the share of its entities' other evidence that a constraint sets against it"),
     "kb_type": Term(1.0, "how well its entities' facts in the KB suit this relation"),
     "kb_clash": Term(2.0, "the share of its entities' facts in the KB that never go with this relation"),
     "kb_rival": Term(1.0, "whether the KB has another value in its unique slot"),
-    "kb_relation": Term(0.7, "how much rarer its relation is in the KB than in the mentions"),
+    "kb_relation": Term(0.5, "how much rarer its relation is in the KB than in the mentions"),
     "known": Term(0.7, "whether the KB already has it"),
     "hierarchy": Term(2.0, "whether its container is on one chain with the entity's other containers"),
     "rule": Term(1.0, "support from another fact on the pair, by a rule mined from the KB"),
