@@ -19,8 +19,8 @@ from efire.read.triples import read_gold
 from efire.redundancy import redundancy, tally_triples, with_details
 from efire.report import report
 from efire.run_folder import assemble, summarise
-from efire.settings import BASELINES, EASY_FIRST
-from efire.steps import Output, Runner
+from efire.settings import BASELINES, EASY_FIRST, Settings
+from efire.steps import Output, Runner, log
 
 
 def run_pipeline(run: Runner, given: dict[str, list[Source]], folder: Path) -> None:
@@ -36,6 +36,8 @@ def run_steps(run: Runner, given: dict[str, list[Source]]) -> list[Output]:
     method = run.settings.method
     if given["model"] and method != "efire-plus":
         raise InputError(f"--model needs --method efire-plus, not {method}.")
+    if method not in EASY_FIRST and run.settings.epsilon != Settings.model_fields["epsilon"].default:
+        log.warning("--epsilon changes no fact under %s, which has no easy stage. Try --method efire.", method)
     ungraded = {role: sources for role, sources in given.items() if role != "gold"}
     in_force = {**ungraded, "kb": [], "constraints": []} if method in BASELINES else ungraded
 

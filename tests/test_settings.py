@@ -32,3 +32,9 @@ def test_an_unknown_key_of_a_config_file_is_named(tmp_path, capsys):
     (tmp_path / "run.toml").write_text("epsilom = 1\n")
     assert main(["resolve", str(MENTIONS), "--config", str(tmp_path / "run.toml")]) == 2
     assert "unknown key 'epsilom'" in capsys.readouterr().err
+
+
+def test_a_second_gold_file_does_not_silently_replace_the_first(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["resolve", str(MENTIONS), "--gold", "a.tsv", "--gold", "b.tsv"])
+    assert "--gold can be given only once" in capsys.readouterr().err

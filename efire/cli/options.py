@@ -6,10 +6,23 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ByteSize
 
 from efire.errors import InputError
+from efire.read.sources import Inputs
 from efire.settings import Model, validated
+
+
+METAVARS = {Path: "PATH", int: "N", float: "X", ByteSize: "SIZE"}
+
+
+class _Once(argparse.Action):
+    """A second file would silently take the place of the first."""
+
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: Any) -> None:  # type: ignore[override]
+        if self.dest in options:
+            parser.error(f"{self.option_strings[0]} can be given only once")
+        setattr(options, self.dest, value)
 
 
 def add_options(
@@ -20,20 +33,22 @@ def add_options(
         if only and name not in only:
             continue
         kind, default = field.annotation, field.default
-        shown = f" (default: {default})" if default and not field.is_required() else ""
-        common: dict[str, Any] = {
-            "default": argparse.SUPPRESS,
-            "help": f"{field.description}{shown}".replace("%", "%%"),
-        }
+        shown = default.human_readable(decimal=True) if isinstance(default, ByteSize) else default
+        words = f"{field.description}" + (f" (default: {shown})" if default and not field.is_required() else "")
+        common: dict[str, Any] = {"default": argparse.SUPPRESS, "help": words.replace("%", "%%")}
         option = "--" + name.replace("_", "-")
+        metavar = next((METAVARS[each] for each in (kind, *get_args(kind)) if each in METAVARS), None)
         if name == positional:
             parser.add_argument(name, nargs="*", **common)
         elif kind is bool:
             parser.add_argument(option, action=argparse.BooleanOptionalAction, **common)
         elif get_origin(kind) is Literal:
             parser.add_argument(option, choices=get_args(kind), **common)
+        elif get_origin(kind) in (list, tuple):
+            parser.add_argument(option, action="append", metavar=metavar, **common)
         else:
-            parser.add_argument(option, action="append" if get_origin(kind) in (list, tuple) else "store", **common)
+            is_input = name in Inputs.model_fields
+            parser.add_argument(option, action=_Once if is_input else "store", metavar=metavar, **common)
     parser.add_argument("--config", type=Path, metavar="FILE.toml", help="any of these options; those given here win")
 
 

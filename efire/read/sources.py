@@ -56,7 +56,7 @@ class Inputs(BaseModel):
     kb: list[Path] = Field([], description="a knowledge base to learn constraints from")
     constraints: list[Path] = Field([], description="constraints of your own")
     gold: Path | None = Field(None, description="true facts, to score the result against")
-    labels: Path | None = Field(None, description="facts marked right or wrong, which the run honours")
+    labels: list[Path] = Field([], description="facts marked right or wrong, which the run honours")
     entity_aliases: Path | None = Field(None, description="a table of alias, name: other spellings of entities")
     relation_aliases: Path | None = Field(None, description="a table of alias, name: other spellings of relations")
     documents: list[Path] = Field([], description="the texts that the mentions point into, by document")
