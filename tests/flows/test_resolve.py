@@ -64,14 +64,14 @@ def test_with_no_set_up_the_flow_writes_what_the_library_does_and_then_recompute
 
 @server
 def test_only_what_a_change_reaches_is_recomputed(prefect_api):
-    run()
-    again = run("--epsilon", "0.9")
+    run("--method", "efire")
+    again = run("--method", "efire", "--epsilon", "0.9")
     assert "easy_first" in again
     assert not again & {"ingest", "merge", "read_kb", "redundancy"}
 
     Path("gold.tsv").write_bytes(b"\n".join(example.GOLD.read_bytes().splitlines()[:50]))
-    assert {"read_gold", "evaluate"} <= run() <= {"read_gold", "evaluate", "draft_report"}
-    assert_equals_a_run_from_scratch()
+    assert {"read_gold", "evaluate"} <= run("--method", "efire") <= {"read_gold", "evaluate", "draft_report"}
+    assert_equals_a_run_from_scratch(method="efire")
 
 
 @server
