@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -85,16 +86,25 @@ def _mention_rows(batch: Sequence[Mention], extractor: Extractor, first_id: int)
     scores = extractor.distributions(batch)
     row, relation = np.nonzero(scores >= MIN_SCORE)
     columns = [
-        row + first_id,
+        _numbers(row + first_id),
         _repeated([mention.head.entity for mention in batch], row),
         _repeated([mention.tail.entity for mention in batch], row),
         _repeated(extractor.relations, relation),
-        scores[row, relation].astype(float).round(6),
-        _repeated([mention.document for mention in batch], row),
+        _numbers(scores[row, relation].astype(float).round(6)),
+        _repeated([mention.document or "" for mention in batch], row),
         _repeated([mention.sentence for mention in batch], row),
     ]
-    return pa.table(columns, schema=MENTIONS)
+    return pa.Table.from_arrays(columns, schema=MENTIONS)
 
 
-def _repeated(values: Sequence[str | None], rows: NDArray[np.intp]) -> pa.Array:
-    return pa.array(values, pa.string()).dictionary_encode().take(rows)
+def _repeated(values: Sequence[str], rows: NDArray[np.intp]) -> pa.Array:
+    """The column `values[rows]`, holding each text once."""
+    codes: dict[bytes, int] = {}
+    coded = np.array([codes.setdefault(value.encode(), len(codes)) for value in values], np.int32)
+    buffers = map(pa.py_buffer, (np.cumsum([0, *map(len, codes)], dtype=np.int32), b"".join(codes)))
+    return pa.DictionaryArray.from_arrays(_numbers(coded[rows]), pa.StringArray.from_buffers(len(codes), *buffers))
+
+
+def _numbers(values: NDArray[Any]) -> pa.Array:
+    """From buffers, because `pa.array` imports pandas, which takes as long as 8,000 mentions."""
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
