@@ -12,14 +12,13 @@ from efire.errors import InputError
 from efire.read.sources import Inputs
 from efire.settings import Model, validated
 
-
 METAVARS = {Path: "PATH", int: "N", float: "X", ByteSize: "SIZE"}
 
 
 class _Once(argparse.Action):
     """A second file would silently take the place of the first."""
 
-    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: Any) -> None:
         if self.dest in options:
             parser.error(f"{self.option_strings[0]} can be given only once")
         setattr(options, self.dest, value)
