@@ -164,6 +164,5 @@ def _identity(value: object) -> object:
     if isinstance(value, Output):
         return value.digest
     if isinstance(value, Source) and value.path:
-        # The name says how to read the file, and appears in notes and tables.
-        return [value.name, value.digest]
+        return [value.digest, value.suffix, value.gzipped, None if value.nameless else value.name]
     raise TypeError(f"{value!r} cannot be part of a cache key")

@@ -2,6 +2,7 @@
 
 import glob
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def ingest_all(
 
         documents = [run(read_documents, given["documents"])]
     systems = _systems(mentions) if documents else [""] * len(mentions)
-    files = run.each(ingest, [(*each, naming, documents) for each in zip(mentions, systems, strict=True)])
+    nameless = [replace(source, nameless=True) for source in mentions]
+    files = run.each(ingest, [(*each, naming, documents) for each in zip(nameless, systems, strict=True)])
     return files, run(merge, files, labels, naming, [source.name for source in mentions])
 
 

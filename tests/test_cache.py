@@ -1,6 +1,7 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib import metadata
 
 import pytest
@@ -76,6 +77,15 @@ def test_a_key_covers_the_name_and_refuses_what_it_cannot_see_into(file):
         step_key(shout, [file], Settings())
 
 
+@pytest.mark.parametrize(
+    ("name", "nameless", "same"), [("moved.csv", True, True), ("moved.csv", False, False), ("in.json", True, False)]
+)
+def test_a_file_may_move_only_if_the_step_does_not_name_it(file, name, nameless, same):
+    both = [sources(path)[0] for path in (file, shutil.copy(file, file.with_name(name)))]
+    first, second = (step_key(shout, [replace(source, nameless=nameless)], Settings()) for source in both)
+    assert (first == second) is same
+
+
 def test_the_software_digest_covers_code_sql_and_libraries(tmp_path, monkeypatch):
     for name in ("code/helper.py", "sql/query.sql"):
         (tmp_path / name).parent.mkdir()
@@ -114,7 +124,7 @@ def test_a_damaged_entry_is_rebuilt(run, cache, damage):
 def test_the_entries_used_longest_ago_go_first(run, cache):
     for epsilon in (0.1, 0.2, 0.1):
         run(epsilon=epsilon)
-    limit = sum(cache.entries().values())
+    limit = sum(cache.entries().values()) + 50  # manifests differ by a few digits
     run(limit, epsilon=0.3)
     assert sum(cache.entries().values()) <= limit
     assert [run(epsilon=epsilon)[0] for epsilon in (0.1, 0.3, 0.2)] == [True, True, False]

@@ -71,6 +71,8 @@ class Source:
     digest: str
     path: Path | None = None
     frame: Any = field(default=None, repr=False, compare=False)
+    # For a step that names it only in errors: what that step writes can be reused when the file moves.
+    nameless: bool = False
 
     @property
     def file(self) -> Path:

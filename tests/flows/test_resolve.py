@@ -91,6 +91,7 @@ def test_new_changed_and_deleted_files_are_noticed(prefect_api):
     assert_equals_a_run_from_scratch()
 
     Path("mentions/monday.csv").unlink()
+    tuesday.rename("mentions/renamed.csv")
     assert "ingest" not in run()
     assert_equals_a_run_from_scratch()
 
