@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from efire.errors import InputError
+from efire.read.sources import file_digest
 from efire.scratch import scratch_folder
 
 REGISTER = ".efire-files"
@@ -33,20 +34,28 @@ def filling(folder: Path) -> Iterator[Path]:
 
 
 def copy_into(folder: Path, files: Collection[Path]) -> None:
-    ours = registered(folder)
-    for file in files:
-        if file.name not in ours and (folder / file.name).exists():
+    for target in (folder / file.name for file in files):
+        if target.exists() and not is_registered(target):
             raise InputError(
-                f"{folder / file.name} was not written by efire, which will not replace it. Choose another --out."
+                f"{target} was not written by efire, or has been edited since. Move it, or choose another --out."
             )
-    with replacing(folder / REGISTER) as draft:
-        draft.write_text("".join(f"{name}\n" for name in sorted(ours | {file.name for file in files})), "utf-8")
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / REGISTER).open("a", encoding="utf-8") as register:
+        register.writelines(f"{entry}\n" for entry in sorted(set(map(_entry, files)) - set(_entries(folder))))
     for file in files:
         with replacing(folder / file.name) as draft:
             shutil.copyfile(file, draft)
 
 
-def registered(folder: Path) -> set[str]:
-    """The names of the files that `copy_into` has put there."""
-    register = folder / REGISTER
-    return set(register.read_text("utf-8").splitlines()) if register.exists() else set()
+def is_registered(path: Path) -> bool:
+    """Whether `copy_into` put this very content there."""
+    entries = _entries(path.parent)
+    return bool(entries) and path.is_file() and _entry(path) in entries
+
+
+def _entry(path: Path) -> str:
+    return f"{file_digest(path)}  {path.name}"
+
+
+def _entries(folder: Path) -> list[str]:
+    return (folder / REGISTER).read_text("utf-8").splitlines() if (folder / REGISTER).exists() else []

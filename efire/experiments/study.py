@@ -15,6 +15,7 @@ from efire.experiments.measure import (
 )
 from efire.experiments.sets import DataSet, Experiments, find_sets
 from efire.job import Given
+from efire.labels import read_labels
 from efire.pipeline import run_steps
 from efire.read.naming import read_naming
 from efire.read.sources import sources
@@ -58,7 +59,6 @@ def _study_text(run: Runner, name: str, data: DataSet, request: Experiments) -> 
         given["gold"] = [source_in(run(labelled_facts, test), "facts.parquet")]
     if not (given["kb"] or given["constraints"]):
         given["kb"] = [source_in(run(labelled_facts, training), "facts.parquet")]
-
     vectors = sources(request.word_vectors)
 
     def trained(model: ModelName) -> Output:
@@ -67,11 +67,12 @@ def _study_text(run: Runner, name: str, data: DataSet, request: Experiments) -> 
 
     run = replace(run, settings=data.settings)
     naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
-    gold = run(read_gold, given["gold"][0], naming)
+    gold = run.each(read_gold, [(source, naming) for source in given["gold"]])
+    labels = run.each(read_labels, [(source, naming) for source in given["labels"]])
     rankings = {}
     for model in baselines:
         ranked = run(rank_pairs, test, trained(model))
-        rankings[model] = ranked.info | run(score_ranking, [naming, gold, ranked]).info
+        rankings[model] = ranked.info | run(score_ranking, [naming, *gold, *labels, ranked]).info
     studies = []
     for model in models:
         given["mentions"] = [source_in(run(extract, test, trained(model)), MENTIONS)]

@@ -12,7 +12,7 @@ from efire.text import extract as extraction
 from efire.text import extractor
 from efire.text.align import align
 from efire.text.settings import AlignJob, ModelName, TextJob, TrainSettings
-from efire.writing import copy_into, registered
+from efire.writing import copy_into, is_registered
 
 MODEL, MENTIONS = "model.safetensors", "extracted.parquet"
 
@@ -25,11 +25,7 @@ def align_text(run: Runner, job: AlignJob) -> Output:
     entities = sources(job.entities)
     # A folder of text may also hold the KB, the list of entities and an earlier corpus.
     others = {path.absolute() for path in (*job.kb, *job.entities)}
-    texts = [
-        each
-        for each in sources(job.text)
-        if each.file not in others and each.file.name not in registered(each.file.parent)
-    ]
+    texts = [each for each in sources(job.text) if each.file not in others and not is_registered(each.file)]
     if not texts:
         raise InputError(f"{job.text[0]} holds no text, the KB and efire's own files aside. Check the path.")
     return run(align, texts, kb, entities)

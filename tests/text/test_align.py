@@ -80,7 +80,10 @@ def test_a_list_of_names_is_skipped_with_a_note(write_lines, tmp_path, capsys):
     assert len(list(read_corpus(tmp_path / "c/all.jsonl"))) == 2
 
 
-def test_a_users_file_is_never_replaced(write_lines, tmp_path, capsys):
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_users_file_is_never_replaced(write_lines, tmp_path, capsys, edited):
+    if edited:
+        assert align(TEXT, KB, tmp_path) == 0
     mine = write_lines("train.jsonl", "mine")
     assert align(TEXT, KB, tmp_path) == 2
     assert "was not written by efire" in capsys.readouterr().err
