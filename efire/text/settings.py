@@ -43,5 +43,5 @@ class TextJob(CacheOptions, AlignJob, TrainSettings):
     test_share: float = Field(0, ge=0, lt=1, description="hold out this share of the pairs, and score on them alone")
     constraints: list[Path] = Field([], description="constraints of your own")
     gold: Path | None = Field(None, description="true facts, to score the result against")
-    labels: Path | None = Field(None, description="facts marked right or wrong, which the run honours")
+    labels: list[Path] = Field([], description="facts marked right or wrong, which the run honours")
     out: Path = Field(Path("out"), description="the folder for the result")
