@@ -27,7 +27,7 @@ def test_successive_chiefs_all_survive(method):
         ("Microsoft", "Paul Allen", 0.5, "1980-05", "1980-05"),
         ("Microsoft", "Melinda Gates", 0.5, None, None),
     ]
-    facts = run(rows, method=method).facts.fillna("")
+    facts = run(rows, method=method).facts.astype(object).fillna("")
     assert set(zip(facts.object, facts.valid_from, facts.valid_to, strict=True)) == {
         ("Bill Gates", "1975", "2000"),
         ("Steve Ballmer", "2000", "2014-02-04"),

@@ -1,6 +1,8 @@
 """The command line. A command is a module here with `add_arguments` and `run`, loaded only when it is called."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -34,12 +36,16 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Imports make many objects and no garbage, and the process is ours.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(prog="efire", description="Turn noisy extractions into a consistent graph.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        if arguments[:1] == [name]:
+        if name in arguments[:1]:
             module = import_module(f"efire.cli.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)

@@ -1,4 +1,5 @@
 import argparse
+import os
 
 from efire.cli.options import add_options, read_options
 from efire.job import Job, run_directly
@@ -10,6 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     job = read_options(options, Job)
+    # Nothing here needs BLAS's threads, which spin on the cores that DuckDB wants.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     run_directly(job)
 
     from efire.cli.overview import show_overview

@@ -48,8 +48,8 @@ def solve(
 
 def _batches(problem: Problem) -> list[Indices]:
     """Small components in batches, then all the giant ones as one, so that none of them is starved of time."""
-    if not len(problem):
-        return []
+    if len(problem) <= BATCH:
+        return [np.arange(len(problem))] if len(problem) else []
     label = problem.components()
     giant = np.bincount(label)[label] > LARGE
     order = np.flatnonzero(~giant)[np.argsort(label[~giant], kind="stable")]
