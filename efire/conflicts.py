@@ -1,6 +1,6 @@
 """Which triples conflict under a run's constraints, and the constraint and rival to name for each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from efire.constraints.slots import DECLARED, Slots
 from efire.database import Arrays, Database
 from efire.errors import EfireError
-from efire.solver.problem import Flags, Indices, Problem, pairs_within
+from efire.solver.problem import Flags, Indices, Problem, flags, pairs_within
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,15 @@ class Triples:
         moments = np.unique(base + start[period])
         member, group = pairs_within(moments, base + start[period], base + stop[period])
         return fact[end[member]], group, seats[moments >> 32] % size
+
+    def overruling(self, accepted: Flags) -> Flags:
+        """The accepted triples that really break a learnt constraint, of those that may."""
+        free = np.flatnonzero(accepted & self.overrules)
+        if not (len(free) and (self.slots.firmness % DECLARED).any()):
+            return np.zeros(len(accepted), bool)
+        bound = replace(self, overrules=np.zeros(len(accepted), bool))
+        opposed = bound.problem.subset(free).opposed(np.ones(len(free), bool))
+        return flags(free[opposed | bound.self_conflicting[free]], len(accepted))
 
     def blame(self, db: Database, accepted: Flags, precedence: Indices) -> None:
         """Make the table `blame`: for each triple with an accepted rival, the first by `precedence`, and the slots."""

@@ -41,7 +41,7 @@ def rank(
 
 
 def _check_and_blame(db: Database, slots: Slots) -> None:
-    """Make `blame` and `chosen_tags`. No accepted fact may be blamed, whatever the solver claimed."""
+    """Make `blame`, `overruling` and `chosen_tags`. No accepted fact may be blamed, whatever the solver claimed."""
     triples = Triples.from_table(db, "candidates", slots)
     typed, count = with_tags(db, triples), len(triples.subject)
     best_first = db.arrays("SELECT id FROM ranked ORDER BY rank, id")["id"]
@@ -49,6 +49,7 @@ def _check_and_blame(db: Database, slots: Slots) -> None:
     precedence = np.full(len(accepted), count)
     precedence[best_first] = np.arange(len(best_first))
     typed.blame(db, accepted, precedence)
+    db.load("overruling", id=np.flatnonzero(triples.overruling(accepted[:count])))
     db.load("chosen_tags", id=np.flatnonzero(accepted[count:]))
     if broken := db.rows("FROM blame SEMI JOIN ranked USING (id) LIMIT 1"):
         raise ConflictError(f"The answer breaks {broken[0][2:]}, so it was not written. Please report this.")

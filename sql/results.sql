@@ -6,7 +6,8 @@ CREATE VIEW labelled_entities AS FROM entities UNION ALL BY NAME SELECT NULL::VA
 CREATE TABLE entity_types AS SELECT id + (SELECT count(*) FROM candidates) AS id, entity, type FROM tags SEMI JOIN chosen_tags USING (id);
 
 CREATE TABLE named AS
-SELECT c.* EXCLUDE (terms) REPLACE (s.name AS subject, r.name AS relation, o.name AS object, round(weight, 9) AS weight),
+SELECT c.* EXCLUDE (terms) REPLACE (s.name AS subject, r.name AS relation, o.name AS object, round(weight, 9) AS weight,
+        c.id IN (FROM overruling) AS overrules),
     s.label AS subject_name, o.label AS object_name, st.type AS subject_type, ot.type AS object_type, valid_from, valid_to
 FROM described c
 JOIN labelled_entities s ON s.id = subject
