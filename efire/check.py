@@ -1,5 +1,6 @@
 """Find the conflicts in any set of triples."""
 
+import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,11 @@ def check(facts: Source, given: dict[str, list[Source]], settings: Settings, out
     """Count the triples in conflict, and write them all to `out`."""
     with tempfile.TemporaryDirectory(prefix="efire-") as scratch, Database() as db:
         run = WatchedRunner(settings, Path(scratch))
-        naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
+        aliases, tables = (given["entity_aliases"], given["relation_aliases"]), facts.file.resolve().parent / "tables"
+        if tables.is_dir() and not (any(aliases) or settings.normalize):
+            naming = run(inherit_naming, str(tables))
+        else:
+            naming = run(read_naming, *aliases)
         names = run(number_triples, facts, naming)
         constraints, _ = build_constraints(run, given, naming, names)
         open_tables(db, [run(find_conflicts, names, constraints)])
@@ -44,6 +49,13 @@ def check(facts: Source, given: dict[str, list[Source]], settings: Settings, out
                 db.write_for_spreadsheets("conflicts", path)
         count, first = db.value("SELECT count(*) FROM conflicts"), db.rows(f"FROM conflicts LIMIT {ROWS_SHOWN}")
     return Findings(names.info["triples"], constraints.info["constraints"], count, first)
+
+
+def inherit_naming(work: Work, tables: str) -> None:
+    """The facts of a run are checked under that run's aliases and normalising."""
+    for table in ("aliases", "normalized"):
+        for part in Path(tables, table).glob("*.parquet"):
+            shutil.copyfile(part, work.folder / f"{table}.parquet")
 
 
 def number_triples(work: Work, facts: Source, naming: Output) -> Info:

@@ -26,7 +26,7 @@ def export(folder: Path, to: Path, base: str) -> str:
     suffix = to.suffix.lower()
     if suffix not in (".nt", ".ttl", ".jsonl", ".ndjson", ".neo4j", ".csv"):
         raise InputError(f"--to {to}: end it with .nt, .ttl, .jsonl or, for Neo4j, .neo4j (a folder) or .csv.")
-    read_summary(folder)
+    inputs = [Path(each["path"]) for role in read_summary(folder)["inputs"].values() for each in role if each["path"]]
     with open_run(folder) as db:
         db.run("exported")
         said = f"Wrote {db.value('SELECT count(*) FROM facts'):,} facts to"
@@ -35,8 +35,8 @@ def export(folder: Path, to: Path, base: str) -> str:
                 to / f"{part}.csv" if suffix == ".neo4j" else to.with_suffix(f".{part}.csv")
                 for part in ("nodes", "edges")
             )
-            return f"{said} {nodes} and {edges}. Load them with:\n{_write_neo4j(db, nodes, edges)}"
-        with replacing(to) as path:
+            return f"{said} {nodes} and {edges}. Load them with:\n{_write_neo4j(db, nodes, edges, inputs)}"
+        with replacing(to, inputs) as path:
             if suffix in (".nt", ".ttl"):
                 _write_rdf(db, path, base)
             else:
@@ -82,7 +82,7 @@ def _as_iri(text: str) -> NamedNode | None:
     return None
 
 
-def _write_neo4j(db: Database, nodes: Path, edges: Path) -> str:
+def _write_neo4j(db: Database, nodes: Path, edges: Path, inputs: list[Path]) -> str:
     """Return the command that loads them."""
     properties = [
         f"{identifier(name)} AS {identifier(f'{name}:{NEO4J_TYPES[kind]}')}"
@@ -90,7 +90,7 @@ def _write_neo4j(db: Database, nodes: Path, edges: Path) -> str:
         if name not in ("subject", "relation", "object", "subject_name", "object_name") and kind in NEO4J_TYPES
     ]
     ends = ['subject AS ":START_ID"', 'object AS ":END_ID"', 'relation AS ":TYPE"']
-    with replacing(nodes) as nodes_path, replacing(edges) as edges_path:
+    with replacing(nodes, inputs) as nodes_path, replacing(edges, inputs) as edges_path:
         db.execute(f"COPY (FROM neo4j_nodes) TO {literal(nodes_path)} (FORMAT csv)")
         db.execute(f"COPY (SELECT {', '.join(ends + properties)} FROM facts) TO {literal(edges_path)} (FORMAT csv)")
     files = shlex.join([f"--nodes={nodes}", f"--relationships={edges}"])

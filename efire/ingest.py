@@ -203,6 +203,8 @@ def _remarks(work: Work, opened: Mentions, scores: ScoreKind, unscored: float) -
             remarks.append(f"read {', '.join(renamed)}")
     elif not table.grid.headerless:
         remarks.append(f"read as {table.grid.format}")
+    if not opened.spread and table.others:
+        remarks.append(f"did not use {', '.join(table.others.values()):.200} (see --column)")
     if scores == "ignore" or not opened.scored:
         remarks.append(f"no scores, so each row scores {unscored}")
     elif scores != "auto":

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ByteSize, ConfigDict, Field
 
 from efire.errors import InputError
 from efire.own_files import MANIFEST
-from efire.read.sources import Inputs, Source, sources
+from efire.read.sources import Inputs, Source, sources_by_role
 from efire.settings import Settings
 
 Given = dict[str, list[Source]]
@@ -44,7 +44,7 @@ class Job(CacheOptions, Settings, Inputs):
         if self.out.resolve() in (path.resolve() for path in self.mentions):
             # The next run would take the folder for a result, and read its facts as mentions.
             raise InputError(f"{self.out} is both the mentions and --out. Publish elsewhere, as in {self.out / 'out'}.")
-        return {role: [_pinned(each) for each in sources(getattr(self, role))] for role in Inputs.model_fields}
+        return {role: list(map(_pinned, found)) for role, found in sources_by_role(dict(self)).items()}
 
     def publishing(self, given: Given) -> AbstractContextManager[Path]:
         from efire.publish import publishing

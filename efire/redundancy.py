@@ -29,10 +29,18 @@ def tally_triples(
     db.run("triples")
     if detailed_files:
         db.run("details", floor=candidate_floor)
+        notes += load_tags(db, unscored)
+        work.save("tags", "types")
+    if db.rows("FROM dated LIMIT 1"):
         load_periods(db)
-        notes = load_tags(db, unscored)
-        work.save("periods", "tags", "types")
+        work.save("periods")
     work.save("numbered")
+
+    if idle := db.rows("FROM idle_vetoes"):
+        first = "{}, row {}".format(*idle[0])
+        notes.append(f"No candidate has the names of {len(idle):,} of the facts marked wrong, first in {first}.")
+    if names.info["relations"] and not db.rows("FROM numbered LIMIT 1"):
+        notes.append(f"No score but NA's reaches --candidate-floor {candidate_floor:g}: the result is empty.")
     return {"notes": notes}
 
 

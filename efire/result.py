@@ -13,7 +13,7 @@ from efire.explain.question import explain
 from efire.explain.text import Explanation
 from efire.pipeline import run_pipeline
 from efire.publish import publishing
-from efire.read.sources import Inputs, Tables, sources
+from efire.read.sources import Inputs, Tables, sources_by_role
 from efire.run_folder import open_run, read_summary
 from efire.settings import Settings, validated
 from efire.steps import Info, Runner
@@ -81,7 +81,7 @@ def resolve(
     `options` are the command line's: further tables such as `gold` and `labels`, and single fields of `settings`.
     """
     tables = {"mentions": mentions, "kb": kb, "constraints": constraints}
-    given = {role: sources(tables[role] if role in tables else options.pop(role, None)) for role in Inputs.model_fields}
+    given = sources_by_role(tables | {role: options.pop(role) for role in Inputs.model_fields if role in options})
     settings = validated(Settings, (settings.model_dump() if settings else {}) | options)
     folder = Path(tempfile.mkdtemp(prefix="efire-"))
     try:

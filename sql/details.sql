@@ -15,4 +15,4 @@ JOIN entities o ON o.key = scores.object
 JOIN numbered t ON t.subject = s.id AND t.relation = r.id AND t.object = o.id
 WHERE score >= getvariable('floor');
 
-CREATE VIEW dated AS SELECT id, file, row, valid_from, valid_to FROM details;
+INSERT INTO dated SELECT id, file, row, valid_from, valid_to FROM details;

@@ -1,16 +1,13 @@
 -- One verdict for each triple, with the place that first gives it.
-CREATE TABLE marked AS
-SELECT *, CASE
-    WHEN lower(correct) IN ('yes', 'y', 'true', 't', '1', '1.0', '1,0') THEN true
-    WHEN lower(correct) IN ('no', 'n', 'false', 'f', '0', '0.0', '0,0') THEN false
-END AS verdict
-FROM marks;
+CREATE TABLE marked AS SELECT *, verdict(correct) AS verdict FROM marks;
 
 CREATE TABLE labels AS
-SELECT file, row, subject, relation, object, verdict AS correct
+SELECT min(file) AS file, arg_min(row, (file, row)) AS row, subject, relation, object, verdict AS correct,
+    string_agg(coalesce(valid_from, ''), ';' ORDER BY file, row) FILTER (coalesce(valid_from, valid_to) IS NOT NULL) AS valid_from,
+    string_agg(coalesce(valid_to, ''), ';' ORDER BY file, row) FILTER (coalesce(valid_from, valid_to) IS NOT NULL) AS valid_to
 FROM marked
-QUALIFY row_number() OVER (PARTITION BY subject, relation, object, verdict ORDER BY file, row) = 1
-ORDER BY file, row;
+GROUP BY subject, relation, object, verdict
+ORDER BY 1, 2;
 
 CREATE VIEW label_faults AS
 SELECT format('{}, row {}: {}', file, row, fault)

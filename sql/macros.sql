@@ -18,3 +18,9 @@ CREATE MACRO tie_break(subject, relation, object) AS
 -- A mention's relations rank by score, ties by name.
 CREATE MACRO ranks_below_na(relation, score, na) AS
     units(na) > units(score) OR (units(na) = units(score) AND relation > 'NA');
+
+-- A person's mark, or NULL if it is none that we know.
+CREATE MACRO verdict(mark) AS CASE
+    WHEN lower(mark) IN ('yes', 'y', 'true', 't', '1', '1.0', '1,0') THEN true
+    WHEN lower(mark) IN ('no', 'n', 'false', 'f', '0', '0.0', '0,0') THEN false
+END;

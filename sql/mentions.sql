@@ -8,7 +8,8 @@ CREATE OR REPLACE VIEW measured AS
 WITH detailed AS (
     -- Optional columns are stored only when a file has them.
     SELECT *, units(score) AS units FROM scores
-    UNION ALL BY NAME SELECT NULL::VARCHAR AS source, NULL::VARCHAR AS document, NULL::VARCHAR AS sentence WHERE false
+    UNION ALL BY NAME SELECT NULL::VARCHAR AS source, NULL::VARCHAR AS document, NULL::VARCHAR AS sentence,
+        NULL::VARCHAR AS valid_from, NULL::VARCHAR AS valid_to WHERE false
 ), tallies AS (
     SELECT
         mention, subject, object,
@@ -21,8 +22,8 @@ WITH detailed AS (
         -- With fewer bits than rows, a relation may be listed twice.
         bit_count(bit_or(bit)) AS bits,
         min(CASE
-            WHEN sentence IS NOT NULL THEN hash(source, document, sentence)
-            WHEN getvariable('whole_texts') THEN hash(file, source, coalesce(document, row::VARCHAR))
+            WHEN sentence IS NOT NULL THEN hash(source, document, sentence, valid_from, valid_to)
+            WHEN getvariable('whole_texts') THEN hash(file, source, coalesce(document, row::VARCHAR), valid_from, valid_to)
         END) AS place
     FROM detailed JOIN codes USING (relation)
     GROUP BY mention, subject, object

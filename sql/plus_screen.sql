@@ -15,21 +15,24 @@ WHERE getvariable('screen') AND id IN (SELECT unnest([subject, object]) FROM lis
 CREATE TABLE placeholders AS
 WITH empty AS (
     SELECT id FROM plain_names
-    WHERE blank OR plain IN (SELECT local_name(name) FROM schema_names WHERE kind = 'type' AND local_name(name) <> '')
-        OR regexp_full_match(plain, 'unknown|unspecified|not(known|specified|mentioned|stated|given|provided|available|applicable)')
+    WHERE blank OR regexp_full_match(plain, 'unknown|unspecified|not(known|specified|mentioned|stated|given|provided|available|applicable)')
+), type_names AS (
+    SELECT id FROM plain_names
+    WHERE plain IN (SELECT local_name(name) FROM schema_names WHERE kind = 'type' AND local_name(name) <> '')
 ), doubtful AS (
     -- These can be real names, so they count only where nothing scored the triple.
     SELECT id FROM plain_names JOIN entities USING (id)
     WHERE plain IN ('none', 'null', 'nil', 'undefined', 'string', 'number', 'date', 'value', 'subject', 'object')
-        OR lower(name) = 'n/a'
+        OR lower(name) = 'n/a' OR id IN (FROM type_names)
 ), ends AS (
     SELECT id, relation, unnest([subject, object]) AS entity FROM listed
 )
 SELECT ends.id, min(entity) AS entity
 FROM ends
 JOIN plain_names ON plain_names.id = entity
-JOIN (SELECT id, nullif(local_name(name), '') AS own_name FROM relations) r ON r.id = relation
+JOIN (SELECT id, key, nullif(local_name(name), '') AS own_name FROM relations) r ON r.id = relation
 WHERE plain = own_name OR entity IN (FROM empty)
+    OR (entity IN (FROM type_names) AND r.key IN (SELECT name FROM schema_names WHERE kind = 'relation'))
     OR (entity IN (FROM doubtful) AND ends.id NOT IN (SELECT id FROM heard WHERE NOT unscored))
 GROUP BY ALL;
 

@@ -1,10 +1,11 @@
 -- The rows of one file with their mention, and their score as a probability: NULL where the row cannot be used.
--- Scored rows that share a mention_id are one mention, unless scores are independent. Any other row is its own.
+-- Scored rows that share a mention_id and a source are one mention, unless scores are independent. Any other row is its own.
 CREATE OR REPLACE VIEW score_rows AS
 WITH numbered AS (
     SELECT * EXCLUDE (score), score AS score_given, as_number(score) AS number, CASE
         WHEN mention_id IS NULL OR score IS NULL OR getvariable('kind') IN ('independent', 'independent-logits', 'ignore')
             THEN -entry
+        WHEN source IS NOT NULL THEN (hash(source, mention_id) >> 1)::BIGINT
         WHEN id >= 0 AND (typeof(mention_id) = 'BIGINT' OR id::VARCHAR = mention_id::VARCHAR) THEN id
         ELSE (hash(mention_id) >> 1)::BIGINT
     END AS mention

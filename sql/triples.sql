@@ -1,9 +1,10 @@
 -- Every triple that a stage could accept, with its RC and its label, numbered in code-point order.
+CREATE TABLE labelled AS
+SELECT labels.* REPLACE (s.id AS subject, r.id AS relation, o.id AS object)
+FROM labels JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object;
+
 CREATE TABLE numbered AS
-WITH labelled AS (
-    SELECT s.id AS subject, r.id AS relation, o.id AS object, correct, file AS label_file, row AS label_row
-    FROM labels JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object
-), summed AS (
+WITH summed AS (
     SELECT subject, relation, object, round(from_units(sum(certainty)), 9) AS redundancy_score,
         sum(mentions) AS mentions, from_units(sum(score_sum)) AS score_sum
     FROM partial_redundancy
@@ -11,7 +12,14 @@ WITH labelled AS (
 )
 SELECT (row_number() OVER (ORDER BY subject, relation, object) - 1)::INTEGER AS id, subject, relation, object,
     coalesce(mentions, 0)::INTEGER AS mentions, coalesce(redundancy_score, 0) AS redundancy_score, score_sum,
-    correct IS TRUE AS overrules, correct IS FALSE AS vetoed, label_file, label_row
+    correct IS TRUE AS overrules, correct IS FALSE AS vetoed, file AS label_file, row AS label_row
 FROM summed FULL JOIN labelled USING (subject, relation, object)
 WHERE mentions IS NOT NULL OR correct
 ORDER BY id;
+
+CREATE TABLE dated AS
+SELECT id, file, row, valid_from, valid_to FROM labelled JOIN numbered USING (subject, relation, object)
+WHERE correct AND valid_from IS NOT NULL;
+
+CREATE VIEW idle_vetoes AS
+SELECT file, row FROM labelled ANTI JOIN numbered USING (subject, relation, object) ORDER BY ALL;

@@ -2,12 +2,12 @@
 
 from efire.constraints.enforce import enforce_constraints
 from efire.constraints.files import read_constraints, read_kb
-from efire.constraints.formats import RDF_SYNTAXES, format_of
+from efire.constraints.formats import format_of
 from efire.constraints.openke import grouped
 from efire.constraints.spelling import require_shared_relation, respell
 from efire.errors import InputError
 from efire.read.naming import has_table
-from efire.read.sources import Source
+from efire.read.sources import RDF_SYNTAXES, Source
 from efire.steps import Output, Runner, Work
 
 # Clashes grow with the square of this.

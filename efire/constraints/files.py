@@ -1,12 +1,12 @@
 """The steps that read one KB or one file of constraints. Either may hold a schema. Parsers load only when needed."""
 
-from efire.constraints.formats import RDF_SYNTAXES, format_of, opened
+from efire.constraints.formats import format_of, opened
 from efire.constraints.openke import read_openke
 from efire.constraints.schema import Schema
 from efire.constraints.spelling import relation_test
 from efire.database import literal
 from efire.errors import InputError
-from efire.read.sources import Source
+from efire.read.sources import RDF_SYNTAXES, Source
 from efire.read.tables import open_table, refuse
 from efire.read.triples import open_triples, save_skipped
 from efire.steps import Info, Output, Work

@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from typing import IO
 
 from efire.errors import InputError
-from efire.read.sources import Source
+from efire.read.sources import RDF_SYNTAXES, Source
 
-RDF_SYNTAXES = ("nt", "nq", "ttl", "trig", "n3", "jsonld", "rdf")
 BY_SUFFIX = {"yaml": "yaml", "yml": "yaml"} | {each: each for each in RDF_SYNTAXES}
 # Freebase's dump is freebase-rdf-latest.gz, and an .owl file may be XML or Turtle.
 BY_CONTENT = {

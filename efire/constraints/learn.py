@@ -58,6 +58,8 @@ def _write_constraints(run: Runner, given: dict[str, list[Source]], naming: Outp
         )
     if kb and not counts:
         log.warning(TOO_LITTLE)
+    if constraints.table("schema_names").exists() and not names.info.get("typed"):
+        log.warning("To decide a tagger's entity types, give runs the schema itself: this file has no rule for them.")
     kinds = ", ".join(f"{count:,} {origin} {kind}" for count, origin, kind in counts)
     return f"constraints ({kinds})" if counts else "no constraint"
 

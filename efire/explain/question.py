@@ -58,7 +58,9 @@ def _look_up(db: Database, kind: str, name: str | None) -> tuple[Any, Any]:
     key = db.value(f"SELECT name FROM {keyed(db, 'typed_name', *columns)}")
     if found := db.rows(f"SELECT key, name FROM {table} WHERE name = $1 OR key = $2 ORDER BY name <> $1", name, key):
         return found[0][0], found[0][1]
-    db.execute(f"CREATE VIEW known_names AS FROM {table} UNION ALL BY NAME SELECT '' AS label WHERE false")
+    db.execute(f"CREATE OR REPLACE VIEW known_names AS FROM {table} UNION ALL BY NAME SELECT '' AS label WHERE false")
+    if len(shown := db.rows("SELECT key, name FROM known_names WHERE label = ? LIMIT 2", name)) == 1:
+        return shown[0][0], shown[0][1]
     db.run("near_names", name=name)
     near = ", ".join(db.values("FROM near_names"))
     hint = f"Did you mean {near}?" if near else "No name is close to it either."

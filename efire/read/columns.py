@@ -15,6 +15,7 @@ DETAILS = (
 MENTION_FIELDS = (*TRIPLE, "score", "mention_id", "subject_name", "object_name", *DETAILS)
 HEADER_SEARCH_ROWS = 50
 
+_SOME_SCORE = re.compile(r"(^|_)(score|confidence|conf|probability|prob)($|[_(])")
 _ENDS = {
     "subject": "subject head subj sub h s e1 entity1 entity_1 arg1 head_entity subject_entity source_entity",
     "object": "object tail obj t o e2 entity2 entity_2 arg2 tail_entity object_entity target_entity",
@@ -27,6 +28,8 @@ _SYNONYMS = {
     "source": "extractor model system",
     "document": "doc doc_id docid document_id | id title",
     "sentence": "sent | text input",
+    "valid_from": "valid_since start_date start_year",
+    "valid_to": "valid_until end_date end_year",
     "alias": "variant synonym | from",
     "name": "canonical canonical_name | to entity relation id",
 }
@@ -109,6 +112,8 @@ class Wanted:
             if field not in found:
                 # Beside a triple, `id` and `title` are seldom a document's.
                 found[field] = claim(*_tiers(field)[: 2 if field == "document" and "subject" in found else None])
+        if found.get("relation") and found.get("score") == [] and "score" not in self.chosen:
+            found["score"] = claim([name for name in names if _SOME_SCORE.search(name)])
         return found
 
 

@@ -7,7 +7,7 @@ import io
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -24,23 +24,10 @@ if TYPE_CHECKING:
 Table: TypeAlias = "str | os.PathLike[str] | DataFrame"
 Tables: TypeAlias = "Table | Sequence[Table] | None"
 
+RDF_SYNTAXES = ("nt", "nq", "ttl", "trig", "n3", "jsonld", "rdf")
 _DATA_SUFFIXES = {
-    *(
-        ".csv",
-        ".tsv",
-        ".tab",
-        ".txt",
-        ".xlsx",
-        ".xlsm",
-        ".xls",
-        ".ods",
-        ".parquet",
-        ".pq",
-        ".json",
-        ".jsonl",
-        ".ndjson",
-    ),
-    *(".nt", ".nq", ".ttl", ".n3", ".trig", ".owl", ".rdf", ".yaml", ".yml"),
+    *("csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods", "parquet", "pq", "json", "jsonl", "ndjson"),
+    *(*RDF_SYNTAXES, "owl", "yaml", "yml"),
 }
 _NOT_DATA = re.compile(r"(readme|licen[cs]e)(\.\w+)?|_success|.*(~|\.(tmp|temp|part|partial|crdownload|bak|md))", re.I)
 _BATCH_ROWS = 122_880
@@ -114,13 +101,20 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def sources(tables: Tables) -> list[Source]:
+def sources_by_role(tables: Mapping[str, Tables]) -> dict[str, list[Source]]:
+    """For each role of `Inputs`. A KB or a sheet of labels that lies among the mentions is no mention."""
+    given = {role: sources(tables.get(role)) for role in Inputs.model_fields if role != "mentions"}
+    others = {source.path.resolve() for found in given.values() for source in found if source.path}
+    return {"mentions": sources(tables.get("mentions"), others), **given}
+
+
+def sources(tables: Tables, passed_over: Collection[Path] = ()) -> list[Source]:
     """Expand folders and globs. A run's folder stands for its facts. Tables with the same content count once."""
     listed = [] if tables is None else tables if isinstance(tables, list | tuple) else [tables]
     found: dict[str, Source] = {}
     for number, table in enumerate(listed, 1):
         if isinstance(table, str | os.PathLike):
-            given = [Source(str(path), file_digest(path), path.absolute()) for path in _files(Path(table))]
+            given = [Source(str(path), file_digest(path), path.absolute()) for path in _files(Path(table), passed_over)]
         else:
             given = [Source(f"DataFrame {number}" if len(listed) > 1 else "DataFrame", _digest(table), frame=table)]
         for source in given:
@@ -165,17 +159,18 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _files(given: Path) -> list[Path]:
+def _files(given: Path, passed_over: Collection[Path]) -> list[Path]:
     if given.is_file():
         return [given]
     if _is_run(given):
         return [given / "facts.parquet"]
     matches = given.rglob("*") if given.is_dir() else map(Path, glob.glob(str(given), recursive=True))  # noqa: PTH207
     paths = sorted(path for path in matches if path.is_file() and not _is_hidden(path, given))
+    paths = [path for path in paths if path.resolve() not in passed_over]
     others = {
         path
         for path in paths
-        if _NOT_DATA.fullmatch(path.name) or (given.is_dir() and _suffix(path) not in _DATA_SUFFIXES)
+        if _NOT_DATA.fullmatch(path.name) or (given.is_dir() and _suffix(path)[1:] not in _DATA_SUFFIXES)
     }
     if others:
         log.warning("Left out of %s, as not data: %.300s.", given, ", ".join(sorted(path.name for path in others)))

@@ -14,7 +14,7 @@ from efire.errors import InputError
 from efire.read.columns import TRIPLE, Wanted, plain
 from efire.read.delimited import open_delimited
 from efire.read.grid import MAX_ROW_BYTES, Grid, show_rows
-from efire.read.sources import Source, as_arrow
+from efire.read.sources import RDF_SYNTAXES, Source, as_arrow
 
 FAULTS_SHOWN = 5
 NUMBERS = ("score", "subject_type_score", "object_type_score", "strength")
@@ -62,7 +62,7 @@ class Table:
         filled = f"(fault IS NOT NULL OR coalesce({texts}) IS NOT NULL)"
         if not self.grid.header_row:
             return filled if self.grid.for_spreadsheets else "true"
-        differs = " OR ".join(f"c{i} IS DISTINCT FROM {literal(self.grid.header[i])}" for i in leading)
+        differs = " OR ".join(f"c{i} IS DISTINCT FROM {literal(self.grid.header[i])}" for i in self.places.values())
         return f"{filled} AND ({differs})"
 
     @property
@@ -202,6 +202,8 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
         raise InputError(
             f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet."
         )
+    if source.suffix[1:] in RDF_SYNTAXES:
+        raise InputError(f"{source.name} is RDF, which only --kb and --constraints read. Give a table of triples.")
     if source.suffix in (".parquet", ".pq"):
         reader = f"read_parquet({exact_path(source.path)}, hive_partitioning = false)"
         return _open_typed(db, source, wanted, "Parquet", reader, "file_row_number + 1")

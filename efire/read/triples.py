@@ -57,8 +57,9 @@ def save_skipped(work: Work, source: Source) -> list[str]:
 
 
 def read_gold(work: Work, source: Source, naming: Output, *, skip_bad_rows: bool = False) -> Info:
-    open_triples(work.db, source, skip_bad_rows=skip_bad_rows)
-    rows = f"{keyed(work.db, 'triples_read')} WHERE relation <> 'NA'"
+    """Of a sheet with the column `correct`, only the rows marked right are gold."""
+    marked = open_triples(work.db, source, optional=["correct"], skip_bad_rows=skip_bad_rows)
+    rows = f"{keyed(work.db, 'triples_read')} WHERE relation <> 'NA'" + " AND verdict(correct)" * bool(marked)
     work.db.execute(f"CREATE VIEW gold AS SELECT DISTINCT subject, relation, object FROM {rows} ORDER BY ALL")
     work.save("gold")
     return {"notes": save_skipped(work, source)}
