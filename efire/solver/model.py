@@ -34,7 +34,11 @@ class Model:
         rows = self.rows[:, np.flatnonzero(core)]
         limit = self.limit - self.rows.minimum(0) @ ~core
         binding = np.flatnonzero(rows.maximum(0).sum(axis=1) > limit)
-        return Model(gain[core], rows[binding], limit[binding])
+        rows, limit = rows[binding], limit[binding]
+        # Cliques that differ only outside the core are now one row, which a random projection finds.
+        fingerprint = rows @ np.random.default_rng(0).random(rows.shape[1]) + limit * 1j
+        distinct = np.sort(np.unique(fingerprint, return_index=True)[1])
+        return Model(gain[core], rows[distinct], limit[distinct])
 
     def completed(self, chosen: Flags) -> Flags:
         """The chosen facts' columns, and the indicators that they call for."""
