@@ -23,7 +23,7 @@ from typing import Any
 from efire.errors import EfireError
 from efire.own_files import CACHE_STORE
 from efire.read.sources import Source, file_digest
-from efire.scratch import scratch_folder
+from efire.scratch import link_or_copy, scratch_folder
 from efire.settings import Settings
 from efire.steps import Output, Step, execute, settings_of
 
@@ -133,12 +133,6 @@ def _require_unchanged(inputs: Sequence[object]) -> None:
 
 
 def _link(source: Path, target: Path) -> None:
-    def link_or_copy(file: str, link: str) -> None:
-        try:
-            os.link(file, link)
-        except OSError:  # not every file system has hard links
-            shutil.copyfile(file, link)
-
     shutil.copytree(source, target, copy_function=link_or_copy, dirs_exist_ok=True)
 
 

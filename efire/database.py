@@ -16,6 +16,8 @@ from efire.errors import EfireError
 
 Arrays = dict[str, NDArray[Any]]
 
+# A thread takes a row group at a time, and DuckDB's default leaves a table of candidates to one thread.
+ROW_GROUP = 32_768
 # The workers of a cluster share one scratch folder.
 PROCESS = uuid4().hex
 
@@ -47,6 +49,8 @@ class Database:
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "temp_directory": str(spill),
+            # Else freed memory goes back to the system after each query, only to be faulted in again.
+            "allocator_background_threads": True,
         }
         if memory_bytes:
             config["memory_limit"] = f"{memory_bytes}B"
@@ -54,7 +58,8 @@ class Database:
             config["threads"] = threads
         self.connection = duckdb.connect(f":memory:{hash(spill) if spill else ''}", config=config)
         self._catalog = f"tables_{uuid4().hex}"
-        self.execute(f"SET enable_progress_bar = false; ATTACH ':memory:' AS {self._catalog}; USE {self._catalog}")
+        self.execute("SET enable_progress_bar = false")
+        self.execute(f"ATTACH ':memory:' AS {self._catalog} (ROW_GROUP_SIZE {ROW_GROUP}); USE {self._catalog}")
         self.run("macros")
 
     def __enter__(self) -> Self:
@@ -108,6 +113,7 @@ class Database:
 
     def write(self, table: str, path: Path, ordered: bool = True) -> None:
         options = f"FORMAT parquet, PARQUET_VERSION v2, WRITE_BLOOM_FILTER false, PRESERVE_ORDER {ordered}"
+        options += f", ROW_GROUP_SIZE {ROW_GROUP}, DICTIONARY_SIZE_LIMIT 1000"
         self.execute(f"COPY (FROM {table}) TO {literal(path)} ({options})")
 
     def write_for_spreadsheets(self, table: str, path: Path) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from efire.database import Database
 from efire.errors import InputError
 from efire.read.sources import Source
+from efire.scratch import link_or_copy
 from efire.steps import Info, Output, Runner
 
 FORMAT_VERSION = 1
@@ -56,7 +57,8 @@ def assemble(folder: Path, outputs: list[Output], summary: Info) -> None:
             else:
                 target = folder / "tables" / path.name
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
+            # A cached file is copied, so that damage to the cache cannot reach a result.
+            (shutil.copyfile if output.digest else link_or_copy)(path, target)
     write_summary(folder, summary)
 
 

@@ -1,5 +1,6 @@
 """Locks and working folders that a killed process cannot leave in the way."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -44,3 +45,10 @@ def sweep(parent: Path) -> None:
             if (folder / "lock").exists() or time.time() - folder.stat().st_mtime > MAKING_SECONDS:
                 with locked(folder / "lock", wait=False):
                     shutil.rmtree(folder)
+
+
+def link_or_copy(file: str | Path, link: str | Path) -> None:
+    try:
+        os.link(file, link)
+    except OSError:  # not every file system has hard links
+        shutil.copyfile(file, link)
