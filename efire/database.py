@@ -49,8 +49,6 @@ class Database:
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "temp_directory": str(spill),
-            # Else freed memory goes back to the system after each query, only to be faulted in again.
-            "allocator_background_threads": True,
         }
         if memory_bytes:
             config["memory_limit"] = f"{memory_bytes}B"
