@@ -36,9 +36,12 @@ def tally_triples(
         work.save("periods")
     work.save("numbered")
 
-    if idle := db.rows("FROM idle_vetoes"):
-        first = "{}, row {}".format(*idle[0])
-        notes.append(f"No candidate has the names of {len(idle):,} of the facts marked wrong, first in {first}.")
+    for correct, count, (file, row) in db.rows("FROM unmentioned_labels"):
+        mark, effect = ("right", "They are added as facts") if correct else ("wrong", "They reject nothing")
+        notes.append(
+            f"No candidate has the names of {count:,} of the facts marked {mark}, first in {file}, row {row}. "
+            f"{effect}: check their spelling."
+        )
     if names.info["relations"] and not db.rows("FROM numbered LIMIT 1"):
         notes.append(f"No score but NA's reaches --candidate-floor {candidate_floor:g}: the result is empty.")
     return {"notes": notes}

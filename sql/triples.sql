@@ -21,5 +21,9 @@ CREATE TABLE dated AS
 SELECT id, file, row, valid_from, valid_to FROM labelled JOIN numbered USING (subject, relation, object)
 WHERE correct AND valid_from IS NOT NULL;
 
-CREATE VIEW idle_vetoes AS
-SELECT file, row FROM labelled ANTI JOIN numbered USING (subject, relation, object) ORDER BY ALL;
+-- These may be misspelt.
+CREATE VIEW unmentioned_labels AS
+SELECT correct, count(*), min((file, row))
+FROM labelled ANTI JOIN (FROM numbered WHERE mentions > 0) USING (subject, relation, object)
+GROUP BY correct
+ORDER BY correct;

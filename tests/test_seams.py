@@ -1,5 +1,9 @@
 """What must hold where two features meet."""
 
+import os
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 
@@ -112,3 +116,16 @@ def test_explain_takes_a_display_name_and_an_empty_result_gives_its_cause():
     mentions = pd.DataFrame([{"subject_id": "Q1", "subject": "Ann", "relation": "r", "object": "x", "score": 0.9}])
     assert [each.verdict for each in efire.resolve(mentions).explain("Ann").decisions] == ["kept"]
     assert "--candidate-floor 0.1" in notes(efire.resolve(mentions.assign(score=0.05)))
+
+
+def test_a_pin_that_no_mention_states_is_named(write):
+    write("m.csv", "subject,relation,object", "A,r,x")
+    write("l.csv", "subject,relation,object,correct", "A,r,x,yes", "a,r,x,yes")
+    assert "1 of the facts marked right, first in l.csv, row 3" in notes(efire.resolve("m.csv", labels="l.csv"))
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(write):
+    efire.resolve(write("m.csv", "subject,relation,object", "A,r,S\u00e3o Paulo")).save("out")
+    command = [sys.executable, "-m", "efire", "explain", "out", "A"]
+    printed = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
+    assert rb"S\xe3o Paulo" in printed.stdout
