@@ -51,7 +51,7 @@ class Triples:
 
         clash = firmness > 0
         np.fill_diagonal(clash, False)
-        if exempt.any() and (clash & (firmness < DECLARED)).any() | ((unique > 0) & ~grouped).any():
+        if exempt.any() and (((unique > 0) & ~grouped).any() or (clash & (firmness < DECLARED)).any()):
             # Exempt triples sit in a second copy of the slots. Between the copies all constraints hold, learnt
             # uniqueness too; within the second, only the declared ones.
             across = firmness > 0
@@ -101,7 +101,6 @@ class Triples:
             slot=numbers[np.r_[slot[kept], own_slot] % len(numbers)],
             other_slot=numbers[np.r_[other[kept], own_other] % len(numbers)],
         )
-        db.run("no_details")
         db.run("blame")
 
 

@@ -1,13 +1,10 @@
 """Files as others published them. They may not be passed on, so these run only where a copy is at hand."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from efire import InputError
+from tests.conftest import SHARED_DATA as DATA
 
-DATA = Path(os.environ.get("EFIRE_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason=f"the real data sets are not in {DATA}")
 
 
