@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.sets import TRIPLE, Set, all_sets, among, score, show
-from efire.plus.review import write_sheet
+from efire.runs.review import write_sheet
 
 BINS, SHEET, SEEDS = 10, 200, 3
 

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import duckdb
 
-from efire.ingest import ingest_all
+from efire.cli.server import prefect_session
+from efire.ingest.mentions import ingest_all
 from efire.job import Job
-from efire.read.naming import read_naming
-from efire.tasks.server import prefect_session
+from efire.read.keys import read_naming
 
 FILES = 100
 

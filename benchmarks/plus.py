@@ -11,14 +11,16 @@ from typing import Any
 import numpy as np
 
 from benchmarks.sets import FAMILIES, Set, all_sets, among, measure, score, show
-from efire.plus.model import UNCALIBRATED
-from efire.plus.terms import TERMS
+from efire.evidence.model import UNCALIBRATED
+from efire.evidence.terms import TERMS
 
 RIVALS = ("efire", "efire-1s", "efire-2s", "chen", "max", "sum", "noisy-or")
 PARTS = ("screen", "votes", "hierarchies", "soft_constraints", "context", "rules", "pooling")
-FEATURES = """SELECT f.* REPLACE (s.name AS subject, r.name AS relation, o.name AS object)
-FROM features f JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object
-WHERE eligible"""
+VALUES = ", ".join(f"coalesce(max(value) FILTER (term = '{name}'), 0) AS {name}" for name in TERMS)
+FEATURES = f"""SELECT s.name AS subject, r.name AS relation, o.name AS object, {VALUES}
+FROM standings t JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation
+JOIN entities o ON o.id = object LEFT JOIN terms ON terms.id = t.id
+WHERE eligible GROUP BY ALL"""
 STEP, ROUNDS, LEAST_GAIN = 2**0.5, 6, 5e-4
 
 

@@ -17,14 +17,13 @@ from typing import Any
 
 import duckdb
 
-from efire.database import Database
-from efire.ingest import ingest
+from efire.engine.runner import Runner
+from efire.engine.source import Source
+from efire.ingest.mentions import ingest
 from efire.read.documents import read_documents
 from efire.read.mentions import open_mentions
-from efire.read.naming import read_naming
-from efire.read.sources import Source, sources
+from efire.read.sources import sources
 from efire.settings import Settings
-from efire.steps import Output, Runner, open_tables
 
 PER_TEXT = 10
 LONG = """SELECT i // 4 AS mention_id, 'entity ' || hash(i // 4) % 50000 AS subject,
@@ -111,9 +110,8 @@ def seconds(action: Callable[[], object]) -> float:
     return min(times)
 
 
-def read(source: Source, documents: list[Output]) -> None:
-    with Database() as db:
-        open_tables(db, documents)
+def read(source: Source, run: Runner) -> None:
+    with run.database("documents document_entities") as db:
         open_mentions(db, source, (), "", percent=False)
         db.execute("SELECT max(hash(mention_id, subject, relation, object, try_cast(score AS DOUBLE))) FROM every_row")
 
@@ -128,15 +126,15 @@ def main() -> None:
         folder = Path(scratch)
         db.execute(f"SET enable_progress_bar = false; CREATE TABLE long AS {LONG.format(rows=options.rows)}")
         run = Runner(Settings(), folder)
-        naming = run(read_naming, [], [])
         vertices = [[{"name": f"entity {number}"}] for number in range(20)]
         (folder / "texts.json").write_text(json.dumps([{"title": str(n), "vertexSet": vertices} for n in range(1000)]))
-        texts = run(read_documents, sources(folder / "texts.json"))
         for name in options.formats:
             table, reader = write(db, name, folder)
-            (source,), documents = sources(table), [texts] if name == "DocRED results" else []
-            ours = seconds(partial(read, source, documents))
-            whole = seconds(partial(run, ingest, source, "", naming, documents))
+            (source,), run = sources(table), run.branch()
+            if name == "DocRED results":
+                run(read_documents, sources(folder / "texts.json"))
+            ours = seconds(partial(read, source, run))
+            whole = seconds(partial(run, ingest, source, ""))
             theirs = reader and seconds(partial(db.execute, f"CREATE OR REPLACE TABLE loaded AS FROM {reader}"))
             beside = f"{theirs:.2f} | {ours:.2f} | {ours / theirs:.1f}" if theirs else f"| {ours:.2f} |"
             print(f"| {name} | {beside} | {whole:.2f} |", flush=True)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import efire
-from efire.evaluate import METRICS, curve_metrics
+from efire.runs.evaluate import METRICS, curve_metrics
 
 TRIPLE = ["subject", "relation", "object"]
 FAMILIES = {

@@ -23,7 +23,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from efire.tasks.server import NO_TELEMETRY
+from efire.cli.server import NO_TELEMETRY
 
 SHAPES = ("matching", "wide", "hub", "weak")
 WORKLOADS = ("nyt-maxent", "one", "ten", *SHAPES)

@@ -1,30 +1,18 @@
 """A whole request: the files to read, the settings, and where the result goes."""
 
-import os
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ByteSize, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from efire.engine.own_files import MANIFEST
+from efire.engine.source import Source
 from efire.errors import InputError
-from efire.own_files import MANIFEST
-from efire.read.sources import Inputs, Source, sources_by_role
+from efire.read.sources import Given, Inputs, sources_by_role
 from efire.settings import Settings
-
-Given = dict[str, list[Source]]
-
-
-class CacheOptions(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    cache: Path | None = Field(None, description="the flow's cache folder (default: $EFIRE_CACHE or ~/.cache/efire)")
-    cache_limit: ByteSize = Field(ByteSize(10**10), description="the most bytes that the cache keeps, such as 10GB")
-
-    @property
-    def cache_folder(self) -> Path:
-        default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "efire")
-        return Path(self.cache or os.environ.get("EFIRE_CACHE") or default).expanduser().absolute()
+from efire.settings.cache import CacheOptions
 
 
 class Job(CacheOptions, Settings, Inputs):
@@ -35,6 +23,13 @@ class Job(CacheOptions, Settings, Inputs):
     max_p25_drop: float | None = Field(None, ge=0, description="refuse a run whose p25 falls by more than this")
     max_changed: float | None = Field(None, ge=0, le=1, description="refuse a run that changes a larger share of facts")
     dask: str | None = Field(None, description="the address of a Dask scheduler for the flow to spread its work over")
+
+    @model_validator(mode="after")
+    def _no_request_is_ignored(self) -> Self:
+        from efire.decide.methods import method_of
+
+        method_of(self).admit(self, has_model=self.model is not None)
+        return self
 
     @property
     def settings(self) -> Settings:
@@ -47,7 +42,7 @@ class Job(CacheOptions, Settings, Inputs):
         return {role: list(map(_pinned, found)) for role, found in sources_by_role(dict(self)).items()}
 
     def publishing(self, given: Given) -> AbstractContextManager[Path]:
-        from efire.publish import publishing
+        from efire.runs.publish import publishing
 
         if self.max_p25_drop is not None and not self.gold:
             raise InputError("--max-p25-drop has nothing to measure p25 against. Give --gold too.")
@@ -56,7 +51,7 @@ class Job(CacheOptions, Settings, Inputs):
 
     def gate(self, before: Path, after: Path) -> list[str]:
         """What is wrong with the run `after`."""
-        from efire.diff import comparing, p25_of_both, share_changed
+        from efire.runs.diff import comparing, p25_of_both, share_changed
 
         faults = []
         if self.max_p25_drop is not None:
@@ -90,10 +85,10 @@ def _pinned(source: Source) -> Source:
 
 def run_directly(job: Job) -> None:
     """Without Prefect and without a cache."""
+    from efire.engine.progress import WatchedRunner
+    from efire.engine.runner import log
+    from efire.engine.scratch import scratch_folder
     from efire.pipeline import run_pipeline
-    from efire.progress import WatchedRunner
-    from efire.scratch import scratch_folder
-    from efire.steps import log
 
     if job.dask:
         log.warning("resolve works on this machine alone. `efire run` uses the cluster at %s.", job.dask)

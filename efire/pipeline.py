@@ -1,73 +1,105 @@
-"""The order of the steps. The library and the flow both run this, each with a `Runner` of its own."""
+"""The stages of a run, and their order. The library runs them as they are, and the flow as Prefect tasks."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from efire.constraints.build import build_constraints
-from efire.easy_first import easy_first, pins_only
-from efire.errors import InputError
-from efire.evaluate import evaluate
-from efire.ilp import solve_ilp
-from efire.ingest import ingest_all
-from efire.labels import read_labels
-from efire.likelihoods import likelihoods, shortlist, weigh, weigh_as_chen, weigh_plainly
-from efire.plus import method as plus
-from efire.prepared import Prepared
-from efire.rank import rank
-from efire.read.naming import read_naming
-from efire.read.sources import Source
+from efire.decide.ilp import solve_ilp
+from efire.decide.methods import method_of
+from efire.decide.rank import rank
+from efire.engine.runner import Runner
+from efire.evidence import redundancy as statistics
+from efire.ingest.mentions import ingest_files
+from efire.names.numbering import number_files, number_names
+from efire.read.keys import read_naming
+from efire.read.labels import read_labels
+from efire.read.sources import Given
 from efire.read.triples import read_gold
-from efire.redundancy import redundancy, tally_triples, with_details
 from efire.report import report
-from efire.run_folder import assemble, summarise
-from efire.settings import BASELINES, EASY_FIRST, Settings
-from efire.steps import Output, Runner, log
+from efire.runs.evaluate import evaluate as score_facts
+from efire.runs.folder import assemble, summarise
+
+Stage = Callable[[Runner, Given], None]
 
 
-def run_pipeline(run: Runner, given: dict[str, list[Source]], folder: Path) -> None:
-    """Resolve the sources `given` for each role of `Inputs`, and fill the empty `folder` with the result."""
+class Stages(NamedTuple):
+    """In the order in which they run."""
+
+    ingest: Stage
+    names: Stage
+    constraints: Stage
+    redundancy: Stage
+    easy_first: Stage
+    evidence: Stage
+    ilp: Stage
+    evaluate: Stage
+
+
+def ingest(run: Runner, given: Given) -> None:
+    """Read the aliases, the labels, the gold and each file of mentions."""
+    run(read_naming, given["entity_aliases"], given["relation_aliases"])
+    if given["labels"]:
+        run(read_labels, given["labels"])
+    # Now, so that a bad file stops the run early. No step but evaluation declares that it reads the gold.
+    run.each(read_gold.on(source) for source in given["gold"])
+    ingest_files(run, given)
+
+
+def names(run: Runner, given: Given) -> None:
+    """Give each entity and relation one name and one id."""
+    number_files(run, given)
+
+
+def constraints(run: Runner, given: Given) -> None:
+    """Learn constraints from the KB, and add those that the user declared."""
+    in_force = given if method_of(run.settings).constrained else given | {"kb": [], "constraints": []}
+    build_constraints(run, in_force, typed=run.reports(number_names)[-1]["typed"])
+
+
+def redundancy(run: Runner, given: Given) -> None:
+    """Count how often, and how surely, each triple is stated."""
+    run.sharded(statistics.redundancy.on())
+    run(statistics.tally_triples)
+
+
+def easy_first(run: Runner, given: Given) -> None:
+    """Accept the pinned facts and, if the method has an easy stage, those that many mentions agree on."""
+    method_of(run.settings).decide_first(run)
+
+
+def evidence(run: Runner, given: Given) -> None:
+    """List the candidates that are left, and weigh each."""
+    run.sharded(statistics.shortlist.on())
+    method_of(run.settings).weigh(run, given)
+
+
+def ilp(run: Runner, given: Given) -> None:
+    """Choose the conflict-free set of greatest weight, and rank it."""
+    method = method_of(run.settings)
+    run(solve_ilp)
+    method.finish(run)
+    run(rank, method.first_stage, method.last_stage)
+
+
+def evaluate(run: Runner, given: Given) -> None:
+    """Score the facts against the gold, if there is any."""
+    if given["gold"]:
+        run(score_facts)
+
+
+STAGES = Stages(ingest, names, constraints, redundancy, easy_first, evidence, ilp, evaluate)
+
+
+def run_stages(run: Runner, given: Given, stages: Stages = STAGES) -> None:
+    method_of(run.settings).admit(run.settings, has_model=bool(given["model"]))
+    for stage in stages:
+        stage(run, given)
+
+
+def run_pipeline(run: Runner, given: Given, folder: Path, stages: Stages = STAGES) -> None:
+    """Resolve the sources that were `given`, and fill the empty `folder` with the result."""
     with run.warm_engine():
-        kept = run_steps(run, given)
-        assemble(folder, kept, summarise(run, given))
-        report(run, kept, folder)
-
-
-def run_steps(run: Runner, given: dict[str, list[Source]]) -> list[Output]:
-    """Return the steps whose files a run folder keeps."""
-    method = run.settings.method
-    if given["model"] and method != "efire-plus":
-        raise InputError(f"--model needs --method efire-plus, not {method}.")
-    if method not in EASY_FIRST and run.settings.epsilon != Settings.model_fields["epsilon"].default:
-        log.warning("--epsilon changes no fact under %s, which has no easy stage. Try --method efire.", method)
-    ungraded = {role: sources for role, sources in given.items() if role != "gold"}
-    in_force = {**ungraded, "kb": [], "constraints": []} if method in BASELINES else ungraded
-
-    naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
-    labels = [run(read_labels, given["labels"], naming)] if given["labels"] else []
-    gold = run.each(read_gold, [(source, naming) for source in given["gold"]])
-    files, names = ingest_all(run, in_force, naming, labels)
-    constraints, kb = build_constraints(run, in_force, naming, names)
-
-    sums = run.each(redundancy, [(shard, names) for shard in run.shards(files)])
-    tallied = run(tally_triples, names, constraints, sums, labels, with_details(files))
-    decided = run(easy_first if method in EASY_FIRST else pins_only, names, constraints, tallied)
-    lists = run.each(shortlist, [(*shard, names, decided) for shard in zip(run.shards(files), sums, strict=True)])
-
-    prepared = Prepared(in_force, naming, files, labels, names, constraints, kb, sums, decided, lists)
-    weighed, solved, others = (plus.choose if method == "efire-plus" else _choose)(run, prepared)
-    ranked = run(rank, names, constraints, decided, weighed, solved)
-    scored = [run(evaluate, naming, ranked, gold, labels)] if gold else []
-
-    return [naming, *labels, *gold, *files, names, constraints, *kb, decided, weighed, solved, *others, ranked, *scored]
-
-
-def _choose(run: Runner, prepared: Prepared) -> tuple[Output, Output, list[Output]]:
-    """Stage 2 of the paper's methods and the baselines."""
-    files, names, decided, lists = prepared.files, prepared.names, prepared.decided, prepared.lists
-    if run.settings.method in BASELINES:
-        weighed = run(weigh_plainly, files, names, decided, lists)
-    elif run.settings.method in ("efire-1s", "chen"):
-        weighed = run(weigh_as_chen, names, decided, lists)
-    else:
-        sums = run.each(likelihoods, [(shard, names, decided) for shard in run.shards(files)])
-        weighed = run(weigh, names, decided, lists, sums)
-    return weighed, run(solve_ilp, names, prepared.constraints, decided, weighed), []
+        run_stages(run, given, stages)
+        assemble(folder, run, summarise(run, given))
+        report(run, folder)

@@ -4,14 +4,15 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from efire.diff import changed_inputs, changed_values, comparing, headline
+from efire.engine.progress import WatchedRunner
+from efire.engine.source import Source, file_digest
+from efire.engine.steps import Info
 from efire.errors import InputError
 from efire.pipeline import run_pipeline
-from efire.progress import WatchedRunner
-from efire.read.sources import Inputs, Source, file_digest
-from efire.run_folder import read_summary
+from efire.read.sources import Inputs
+from efire.runs.diff import changed_inputs, changed_values, comparing, headline
+from efire.runs.folder import read_summary
 from efire.settings import Settings, validated
-from efire.steps import Info
 
 
 @dataclass(frozen=True)

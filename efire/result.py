@@ -8,15 +8,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from efire.compare import compare
+from efire.decide.methods import METHODS
+from efire.engine.runner import Runner
+from efire.engine.steps import Info
 from efire.explain.question import explain
 from efire.explain.text import Explanation
 from efire.pipeline import run_pipeline
-from efire.publish import publishing
 from efire.read.sources import Inputs, Tables, sources_by_role
-from efire.run_folder import open_run, read_summary
+from efire.runs.compare import compare
+from efire.runs.folder import open_run, read_summary
+from efire.runs.publish import publishing
 from efire.settings import Settings, validated
-from efire.steps import Info, Runner
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -66,8 +68,8 @@ class Result:
             f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts{easy} "
             f"and {summary['rejected']:,} rejected candidates, {proof}."
         ]
-        if summary["method"] in ("chen", "efire-1s"):
-            lines.append("Its weight is a reconstruction of that of Chen et al. (2014).")
+        if caveat := METHODS[summary["method"]].caveat:
+            lines.append(caveat)
         if metrics := summary.get("metrics"):
             lines.append("Against the gold: " + ", ".join(f"{name} {value:.4f}" for name, value in metrics.items()))
         return "\n".join(lines)

@@ -2,9 +2,9 @@
 
 from prefect import flow
 
-from efire.compare import compare
 from efire.job import Evaluation
-from efire.publish import GateError, good_runs
+from efire.runs.compare import compare
+from efire.runs.publish import GateError, good_runs
 from efire.tasks.artifacts import show_scores
 from efire.tasks.runner import retried
 

@@ -2,13 +2,13 @@
 
 from prefect import flow
 
+from efire.engine.steps import Info
+from efire.engine.writing import filling
 from efire.experiments.report import write_report
 from efire.experiments.sets import Experiments
 from efire.experiments.study import run_study
 from efire.settings import Settings
-from efire.steps import Info
 from efire.tasks.runner import flow_runner
-from efire.writing import filling
 
 
 @flow(name="efire-experiments", persist_result=False)

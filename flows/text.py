@@ -2,10 +2,10 @@
 
 from prefect import flow
 
+from efire.extractors.settings import TextJob
 from efire.flows.resolve import resolve
+from efire.from_text import text_to_mentions
 from efire.tasks.runner import flow_runner
-from efire.text.pipeline import text_to_mentions
-from efire.text.settings import TextJob
 
 
 @flow(name="efire-from-text", persist_result=False)

@@ -19,11 +19,11 @@ from prefect.artifacts import (
 )
 from prefect.settings import get_current_settings
 
-from efire.diff import COLUMNS, KINDS, best_changes, causes, comparing, headline
-from efire.evaluate import METRICS
-from efire.progress import Report
-from efire.run_folder import open_run, read_summary
-from efire.steps import Info
+from efire.engine.progress import Report
+from efire.engine.steps import Info
+from efire.runs.diff import COLUMNS, KINDS, best_changes, causes, comparing, headline
+from efire.runs.evaluate import METRICS
+from efire.runs.folder import open_run, read_summary
 
 ROWS_SHOWN = 10
 PROGRESS_SECONDS = 2.0
@@ -40,7 +40,7 @@ def show_run(folder: Path, previous: Path | None) -> None:
     summary = read_summary(folder)
     show_table("funnel", "From mentions to facts", ("stage", "count"), _funnel(summary))
     with open_run(folder) as db:
-        db.run("busiest_constraints", top=ROWS_SHOWN)
+        db.run("report/busiest_constraints", top=ROWS_SHOWN)
         rows = db.rows("FROM busiest_constraints")
         show_table("constraints", "The constraints that rejected most", list(db.columns("busiest_constraints")), rows)
     if "metrics" in summary:

@@ -11,14 +11,13 @@ from typing import Any
 from prefect.settings import get_current_settings
 from prefect_dask.task_runners import DaskTaskRunner
 
-from efire.cache import software_digest
+from efire.engine.cache import software_digest
+from efire.engine.steps import Call, Output
 from efire.errors import EfireError
-from efire.progress import title_of
-from efire.steps import Output, Step
 from efire.tasks.runner import FlowRunner
-from efire.tasks.server import HOST
 
 CONNECT_SECONDS = 10
+LOOPBACK = "127.0.0.1"
 
 
 @dataclass
@@ -36,20 +35,19 @@ class ClusterRunner(FlowRunner):
     def client(self) -> Any:
         return self.dask.client
 
-    def compute(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+    def compute(self, calls: Sequence[Call[Any]]) -> list[Output[Any]]:
         if len(calls) < 2:
-            return super().compute(step, calls)
-        futures = [self.dask.submit(*self.task_for(step, inputs)) for inputs in calls]
-        outputs: list[Output] = []
-        with self.progress(title_of(step)) as report:
+            return super().compute(calls)
+        futures = [self.dask.submit(*self.task_for(call)) for call in calls]
+        outputs: list[Output[Any]] = []
+        with self.progress(calls[0].step.title) as report:
             for future in futures:
                 outputs.append(future.result())
                 report(len(outputs) / len(calls))
         return outputs
 
-    def shards(self, files: list[Output]) -> list[list[Output]]:
-        count = min(len(files), self.workers) or 1
-        return [files[start::count] for start in range(count)]
+    def shard_count(self) -> int:
+        return self.workers or 1
 
     def hooks(self) -> dict[str, Any]:
         return {"spread": self.spread}
@@ -73,7 +71,7 @@ def joined(address: str, scratch: Path) -> Iterator[DaskTaskRunner]:
 
 
 def _require_fit_workers(client: Any, scratch: Path) -> None:
-    on_loopback = f"//{HOST}:" in (get_current_settings().api.url or "")
+    on_loopback = f"//{LOOPBACK}:" in (get_current_settings().api.url or "")
     host, software, _ = _describe(scratch)
     for worker, answer in client.run(_describe, scratch, on_error="return").items():
         if isinstance(answer, Exception) or answer[1] != software:
@@ -81,7 +79,7 @@ def _require_fit_workers(client: Any, scratch: Path) -> None:
         if not answer[2]:
             raise EfireError(f"The Dask worker {worker} cannot see {scratch.parent}. Put --cache on shared storage.")
         if on_loopback and answer[0] != host:
-            raise EfireError(f"The Dask worker {worker} cannot reach a server on {HOST}. Set PREFECT_API_URL.")
+            raise EfireError(f"The Dask worker {worker} cannot reach a server on {LOOPBACK}. Set PREFECT_API_URL.")
 
 
 def _describe(scratch: Path) -> tuple[str, str, bool]:

@@ -12,13 +12,13 @@ from prefect import State, Task, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
-from efire.cache import Cache
+from efire.engine.cache import Cache
+from efire.engine.progress import Report, WatchedRunner
+from efire.engine.source import Source
+from efire.engine.steps import Call, Output
 from efire.errors import EfireError
-from efire.job import CacheOptions
-from efire.progress import Report, WatchedRunner, title_of
-from efire.read.sources import Source
 from efire.settings import Settings
-from efire.steps import Output, Step
+from efire.settings.cache import CacheOptions
 from efire.tasks.artifacts import progress_artifact
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
@@ -35,7 +35,7 @@ def is_passing(task: object, run: object, state: State[Any]) -> bool:
 def retried(function: Any) -> Task[..., Any]:
     # Prefect's own cache is off: it would pickle a second record of each step, and trust files that it cannot see.
     return task(
-        name=title_of(function),
+        name=function.__name__.replace("_", " "),
         retries=len(RETRY_SECONDS),
         retry_delay_seconds=RETRY_SECONDS,
         retry_condition_fn=is_passing,
@@ -45,10 +45,10 @@ def retried(function: Any) -> Task[..., Any]:
 
 
 @retried
-def run_step(run: Callable[[Sequence[object]], Output], inputs: Sequence[object]) -> State[Output]:
-    """The inputs are a parameter of their own, from which Prefect draws the graph of the tasks."""
-    output = run(inputs)
-    for note in output.info.get("notes", ()):
+def run_step(run: Callable[[], Output[Any]], inputs: Sequence[object]) -> State[Output[Any]]:
+    """The `inputs` are there for Prefect, which draws the graph of the tasks from them."""
+    output = run()
+    for note in output.notes:
         get_run_logger().warning("%s", note)
     return Completed(name="Cached" if output.cached else "Completed", data=output)
 
@@ -57,20 +57,21 @@ def run_step(run: Callable[[Sequence[object]], Output], inputs: Sequence[object]
 class FlowRunner(WatchedRunner):
     cache: Cache = field(kw_only=True)
 
-    def execute_all(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+    def execute_all(self, calls: Sequence[Call[Any]]) -> list[Output[Any]]:
         if len(calls) <= MOST_CACHED_TASKS:
-            return self.compute(step, calls)
+            return self.compute(calls)
 
-        def reuse() -> list[Output | None]:
-            return [self.cache.fetch(step, inputs, self.settings, self.scratch) for inputs in calls]
+        def reuse() -> list[Output[Any] | None]:
+            return [self.cache.fetch(call, self.settings, self.scratch) for call in calls]
 
-        found = retried(reuse).with_options(task_run_name=f"{title_of(step)}: reuse what is unchanged")()
-        computed = iter(self.compute(step, [inputs for inputs, output in zip(calls, found, strict=True) if not output]))
+        found = retried(reuse).with_options(task_run_name=f"{calls[0].step.title}: reuse what is unchanged")()
+        changed = [call for call, output in zip(calls, found, strict=True) if not output]
+        computed = iter(self.compute(changed) if changed else ())
         return [output or next(computed) for output in found]
 
-    def compute(self, step: Step, calls: Sequence[Sequence[object]]) -> list[Output]:
+    def compute(self, calls: Sequence[Call[Any]]) -> list[Output[Any]]:
         """A task for each call."""
-        return super().execute_all(step, calls)
+        return super().execute_all(calls)
 
     @contextmanager
     def progress(self, title: str) -> Iterator[Report]:
@@ -85,17 +86,18 @@ class FlowRunner(WatchedRunner):
         """Further fields of `Work`, for a step that runs in this process."""
         return {}
 
-    def execute(self, step: Step, inputs: Sequence[object], report: Report) -> Output:
-        named, parameters = self.task_for(step, inputs, progress=report, **self.hooks())
-        output: Output = named(**parameters, return_state=True).result()
+    def execute(self, call: Call[Any], report: Report) -> Output[Any]:
+        named, parameters = self.task_for(call, progress=report, **self.hooks())
+        output: Output[Any] = named(**parameters, return_state=True).result()
         return output
 
-    def task_for(self, step: Step, inputs: Sequence[object], **hooks: Any) -> tuple[Task[..., Any], dict[str, Any]]:
-        files = [Path(each.name).name for each in inputs if isinstance(each, Source)]
-        name = " ".join([title_of(step), *files])
-        named = run_step.with_options(name=title_of(step), description=step.__doc__, task_run_name=lambda: name)
-        run = partial(self.cache.run, step, settings=self.settings, scratch=self.scratch, **hooks)
-        return named, {"run": run, "inputs": inputs}
+    def task_for(self, call: Call[Any], **hooks: Any) -> tuple[Task[..., Any], dict[str, Any]]:
+        step = call.step
+        name = " ".join([step.title, *(Path(each.name).name for each in call.arguments if isinstance(each, Source))])
+        named = run_step.with_options(name=step.title, description=step.function.__doc__, task_run_name=lambda: name)
+        inputs = {part.folder: part for parts in call.tables.values() for part in parts}
+        run = partial(self.cache.run, call, self.settings, self.scratch, **hooks)
+        return named, {"run": run, "inputs": list(inputs.values())}
 
 
 @contextmanager

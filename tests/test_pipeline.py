@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import efire
-from efire.conflicts import ConflictError
+from efire.constraints.conflicts import ConflictError
 from efire.solver.answer import Answer
 from tests import oracle
 from tests.cases import PAPER_METHODS, TABLE_1, constraints_frame, mentions_frame, random_case, rows_of, triples_of
@@ -96,7 +96,7 @@ def test_input_that_is_all_na_gives_an_empty_result_and_says_so(settings):
 
 
 def test_an_answer_that_breaks_a_constraint_is_never_written(monkeypatch):
-    monkeypatch.setattr("efire.ilp.solve", lambda problem, weight, *_: Answer(weight > 0, weight.sum(), True))
+    monkeypatch.setattr("efire.decide.ilp.solve", lambda problem, weight, *_: Answer(weight > 0, weight.sum(), True))
     with pytest.raises(ConflictError, match="S-unique"):
         efire.resolve(mentions_frame(rows_of(TABLE_1)), constraints=ONE_CAPITAL, method="chen")
 

@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from efire.engine.terminal import log_to_standard_error
 from efire.errors import EfireError
-from efire.terminal import log_to_standard_error
 
 COMMANDS = {
     "demo": "run the flow on the bundled example",

@@ -1,8 +1,8 @@
 import argparse
 from collections import defaultdict
 
-from efire.job import CacheOptions
-from efire.terminal import say, show_table
+from efire.engine.terminal import say, show_table
+from efire.settings.cache import CacheOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from efire.cache import Cache
+    from efire.engine.cache import Cache
 
     cache = Cache(CacheOptions(cache=options.cache).cache_folder)
     entries = cache.entries()

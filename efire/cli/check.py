@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from efire.cli.options import add_options, read_options
+from efire.engine.terminal import say, show_table
 from efire.errors import InputError
 from efire.job import Job
 from efire.read.sources import sources
-from efire.terminal import say, show_table
 
 OPTIONS = ("kb", "constraints", "entity_aliases", "relation_aliases", "normalize", "memory_limit", "threads")
 
@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--out {out}: end it with .csv or .tsv.")
     given = job.model_copy(update={"mentions": []}).sources()
 
-    from efire.check import check
+    from efire.constraints.check import check
 
     found = check(facts, given, job.settings, out)
     if found.conflicts:

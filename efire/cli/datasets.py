@@ -3,7 +3,7 @@ import os
 import shlex
 from pathlib import Path
 
-from efire.terminal import say, show_table
+from efire.engine.terminal import say, show_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from efire.cli import main
-    from efire.datasets import DATA_SETS, fetch, files_of
     from efire.errors import InputError
+    from efire.experiments.datasets import DATA_SETS, fetch, files_of
 
     if not options.name:
         sizes = {name: sum(int(file["bytes"]) for file in files_of(name)) for name in DATA_SETS}

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from efire import example
 from efire.cli.run import run_flow
+from efire.engine.terminal import say, show_table
 from efire.job import Job
-from efire.terminal import say, show_table
 
 SHOWN = 8
 
@@ -27,11 +27,11 @@ def _show(out: Path) -> None:
     from efire.cli.overview import show_overview
     from efire.explain.decisions import records
     from efire.explain.wording import reason, triple
-    from efire.run_folder import open_run
+    from efire.runs.folder import open_run
 
     with open_run(out) as db:
         kept = records(db, f"(FROM facts LIMIT {SHOWN})")
-        db.run("telling_rejections", most=SHOWN)
+        db.run("explain/telling_rejections", most=SHOWN)
         rejected = records(db, "telling_rejections")
     best = [(row["rank"], triple(row), row["mentions"], f"{row['score']:.3f}") for row in kept]
     show_table("The best facts kept", ("rank", "fact", "mentions", "score"), best)

@@ -1,8 +1,8 @@
 import argparse
 from pathlib import Path
 
+from efire.engine.terminal import say, show_table
 from efire.errors import InputError
-from efire.terminal import say, show_table
 
 SHOWN = 10
 
@@ -16,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from efire.diff import COLUMNS, KINDS, best_changes, causes, changed_values, comparing, headline
-    from efire.publish import kept_runs
     from efire.result import Result
+    from efire.runs.diff import COLUMNS, KINDS, best_changes, causes, changed_values, comparing, headline
+    from efire.runs.publish import kept_runs
 
     folders = [options.before, options.after] if options.after else kept_runs(options.before)[-2:]
     if len(folders) < 2:

@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from efire.terminal import say, show_table
+from efire.engine.terminal import say, show_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from efire.compare import compare
+    from efire.runs.compare import compare
 
     scored = compare(options.results, options.gold, options.labels)
     cards = [{"result": str(path)} | card for path, card in zip(options.results, scored, strict=True)]
@@ -28,8 +28,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _show(cards: list[dict[str, Any]]) -> None:
-    from efire.compare import RESAMPLES
-    from efire.evaluate import METRICS, overlap_sentence
+    from efire.runs.compare import RESAMPLES
+    from efire.runs.evaluate import METRICS, overlap_sentence
 
     shares = (*METRICS, "precision", "recall")
     cuts = [cut for cut in (100, 1000) if all(cut in card["precision_at"] for card in cards)]

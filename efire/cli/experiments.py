@@ -2,9 +2,9 @@ import argparse
 import logging
 
 from efire.cli.options import add_options, read_options
+from efire.cli.server import prefect_session
+from efire.engine.terminal import say, show_table
 from efire.experiments.sets import Experiments, find_sets
-from efire.tasks.server import prefect_session
-from efire.terminal import say, show_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from efire.terminal import say
+from efire.engine.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from efire.export import export
+    from efire.runs.export import export
 
     say(export(options.folder, options.to, options.base))
     return 0

@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from efire.terminal import say
+from efire.engine.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,9 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from efire.progress import progress_bar
+    from efire.engine.progress import progress_bar
+    from efire.extractors.extraction import extract, rank_pairs
     from efire.text.corpus import corpus_file
-    from efire.text.extract import extract, rank_pairs
 
     write, written = (rank_pairs, "ranked facts") if options.rank_pairs else (extract, "mentions")
     with progress_bar("extract"):

@@ -1,8 +1,8 @@
 import argparse
 
 from efire.cli.options import add_options, read_options
-from efire.tasks.server import prefect_session
-from efire.text.settings import TextJob
+from efire.cli.server import prefect_session
+from efire.extractors.settings import TextJob
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

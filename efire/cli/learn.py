@@ -4,8 +4,8 @@ from pathlib import Path
 from pydantic import Field
 
 from efire.cli.options import add_options, read_options
+from efire.engine.terminal import say
 from efire.job import Job
-from efire.terminal import say
 
 # The options of a run that bear on constraints.
 OPTIONS = ("kb", "constraints", "entity_aliases", "relation_aliases", "normalize", "out", "memory_limit", "threads")
@@ -26,5 +26,5 @@ def run(options: argparse.Namespace) -> int:
 
     from efire.constraints.learn import learn
 
-    say(learn(job))
+    say(learn(job.sources(), job.settings, job.out))
     return 0

@@ -1,16 +1,15 @@
 """Options made from the fields of a pydantic model, and a TOML file of the same names."""
 
 import argparse
-import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ByteSize
 
-from efire.errors import InputError
 from efire.read.sources import Inputs
 from efire.settings import Model, validated
+from efire.settings.config import read_config
 
 METAVARS = {Path: "PATH", int: "N", float: "X", ByteSize: "SIZE"}
 
@@ -54,27 +53,3 @@ def add_options(
 def read_options(options: argparse.Namespace, model: type[Model]) -> Model:
     given = {name: value for name, value in vars(options).items() if name in model.model_fields}
     return validated(model, (read_config(options.config, model) if options.config else {}) | given)
-
-
-def read_config(path: Path, model: type[BaseModel]) -> dict[str, Any]:
-    """Paths in the file are relative to it."""
-    try:
-        written = tomllib.loads(path.read_text("utf-8-sig"))
-    except ValueError as error:
-        raise InputError(f"{path} is not TOML in UTF-8: {error}") from None
-    values = {}
-    for key, value in written.items():
-        name = key.replace("-", "_")
-        if name not in model.model_fields:
-            raise InputError(f"{path}: unknown key {key!r}. The keys are {', '.join(model.model_fields)}.")
-        kind = model.model_fields[name].annotation
-        if get_origin(kind) in (list, tuple) and isinstance(value, str):
-            value = [value]
-        values[name] = _beside(path.parent, value) if Path in (kind, *get_args(kind)) else value
-    return values
-
-
-def _beside(folder: Path, value: Any) -> Any:
-    if isinstance(value, list):
-        return [_beside(folder, each) for each in value]
-    return folder / Path(value).expanduser() if isinstance(value, str) else value

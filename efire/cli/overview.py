@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from efire.engine.terminal import say
 from efire.result import Result
-from efire.terminal import say
 
 
 def show_overview(out: Path) -> None:

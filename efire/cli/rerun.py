@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from efire.terminal import say
+from efire.engine.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

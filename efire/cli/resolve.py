@@ -10,9 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    job = read_options(options, Job)
     # Nothing here needs BLAS's threads, which spin on the cores that DuckDB wants.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    job = read_options(options, Job)
     run_directly(job)
 
     from efire.cli.overview import show_overview

@@ -1,8 +1,8 @@
 import argparse
 from pathlib import Path
 
+from efire.engine.terminal import say
 from efire.errors import InputError
-from efire.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def run(options: argparse.Namespace) -> int:
     if options.count < 1:
         raise InputError(f"--count is {options.count}. Ask for at least one fact.")
 
-    from efire.plus.review import write_sheet
+    from efire.runs.review import write_sheet
 
     count = write_sheet(options.folder, options.out, options.count)
     say(f"Wrote {count:,} facts to {options.out}. Put yes or no under `correct`, or leave it blank if unsure.")

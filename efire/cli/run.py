@@ -1,9 +1,9 @@
 import argparse
 
 from efire.cli.options import add_options, read_options
+from efire.cli.server import prefect_session
+from efire.engine.terminal import say
 from efire.job import Job
-from efire.tasks.server import prefect_session
-from efire.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def run(options: argparse.Namespace) -> int:
     run_flow(job)
 
     from efire.cli.overview import show_overview
-    from efire.run_folder import read_summary
+    from efire.runs.folder import read_summary
 
     show_overview(job.out)
     summary = read_summary(job.out)

@@ -2,9 +2,9 @@ import argparse
 import logging
 
 from efire.cli.options import add_options, read_options
+from efire.cli.server import prefect_session
 from efire.errors import InputError
 from efire.job import Job
-from efire.tasks.server import prefect_session
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +23,8 @@ def run(options: argparse.Namespace) -> int:
     except InputError as error:  # the files may yet arrive
         logging.getLogger("efire").warning("As things stand, a run would fail. %s", error)
     with prefect_session(options.port):
+        from efire.cli.schedule import serve
         from efire.flows.resolve import resolve
-        from efire.tasks.schedule import serve
 
         serve(resolve, job, options.name, options.cron)
     return 0

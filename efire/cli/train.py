@@ -2,8 +2,8 @@ import argparse
 from pathlib import Path
 
 from efire.cli.options import add_options, read_options
-from efire.terminal import say
-from efire.text.settings import TrainSettings
+from efire.engine.terminal import say
+from efire.extractors.settings import TrainSettings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     settings = read_options(options, TrainSettings)
 
-    from efire.progress import progress_bar
+    from efire.engine.progress import progress_bar
+    from efire.extractors.base import train
     from efire.text.corpus import corpus_file
-    from efire.text.extractor import train
 
     with progress_bar("train") as report:
         train(corpus_file(options.corpus, "train"), options.out, settings, report)

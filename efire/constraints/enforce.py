@@ -1,13 +1,15 @@
 """Merge declared, derived and learnt constraints into the ones in force."""
 
 from pathlib import Path
+from typing import TypedDict
 
-from efire.constraints.schema import Schema, derive_rules
+from efire.constraints.schema import Schema, derive_rules, spell_schema
 from efire.constraints.slots import Slots
-from efire.constraints.spelling import require_shared_relation, spell_schema
-from efire.database import Database
-from efire.read.naming import note_few_in_kb
-from efire.steps import Info, Output, Work
+from efire.engine.database import Database
+from efire.engine.steps import Work, step
+from efire.names.matching import require_shared_relation
+from efire.names.notes import note_few_in_kb
+from efire.read.keys import NAMING
 
 COLUMNS = "kind, relation, other, action, origin, support, strength"
 NO_CONSTRAINT = "No constraint was in force: facts are ranked by their evidence alone."
@@ -17,45 +19,52 @@ NO_DISJOINTNESS = (
 )
 
 
-def enforce_constraints(
-    work: Work, naming: Output, names: Output, declared: list[Output], kb: list[Output], learnt: list[Output]
-) -> Info:
-    """Write `constraints`, constraints.tsv, the slot matrix and, if there is a schema, `schema_names`."""
-    db, typed = work.db, bool(names.info.get("typed"))
-    db.run("rules_read")
-    db.run("rule_sources")
-    notes = _take_declared(work, declared, typed, alone=not kb) if declared else []
-    db.run("constraints", typed=typed)
+class ConstraintsReport(TypedDict):
+    constraints: int
+
+
+@step(
+    reads="entities relations",
+    may_read=f"rule_rows schema.json kb learnt {NAMING}",
+    writes="constraints constraints.tsv slots.npz",
+    may_write="schema_names",
+    summarised=True,
+)
+def enforce_constraints(work: Work, typed: bool) -> ConstraintsReport:
+    """Bring the declared and the learnt constraints into force, less those that the user allows."""
+    db = work.db
+    db.run("constraints/rules_read")
+    db.run("constraints/declared_rules")
+    if db.has("rule_rows") or work.files["schema.json"]:
+        work.note(*_take_declared(work, typed))
+    db.run("constraints/constraints", typed=typed)
     work.save("constraints")
     db.view("constraints", work.folder / "constraints.parquet")
     write_constraints(db, work.folder / "constraints.tsv")
     slots = Slots.from_tables(db)
     slots.save(work.folder)
-    if kb and names.info["relations"]:
-        notes += _few_relations_note(db) + note_few_in_kb(db)
-    if (
-        names.info["relations"]
-        and not slots.count()
-        and not db.rows("FROM constraints WHERE kind LIKE '%type' LIMIT 1")
-    ):
-        notes.append(NO_CONSTRAINT)
-    return {"constraints": slots.count(), "notes": notes}
+    if db.rows("FROM relations LIMIT 1"):
+        if db.has("kb"):
+            work.note(*_few_relations_note(db), *note_few_in_kb(db))
+        if not slots.count() and not db.rows("FROM constraints WHERE kind LIKE '%type' LIMIT 1"):
+            work.note(NO_CONSTRAINT)
+    return {"constraints": slots.count()}
 
 
 def write_constraints(db: Database, path: Path) -> None:
-    db.run("constraints_shown")
+    db.run("constraints/constraints_shown")
     shown = "constraints_shown" if db.rows("FROM relations WHERE name <> key LIMIT 1") else "constraints"
     db.write_for_spreadsheets(f"(SELECT {COLUMNS} FROM {shown})", path)
 
 
-def _take_declared(work: Work, declared: list[Output], typed: bool, alone: bool) -> list[str]:
+def _take_declared(work: Work, typed: bool) -> list[str]:
     """Make the views `respelt`, of the users' rows, and `derived`, of what their schemas imply. Return notes."""
-    db, schema = work.db, Schema.load(each.folder for each in declared)
+    db, schema = work.db, Schema.load(work.files["schema.json"])
     keys, types = spell_schema(db, schema, others="FROM declared_relations")
-    if alone and db.rows("FROM spelt_relations LIMIT 1"):
+    if not db.has("kb") and db.rows("FROM spelt_relations LIMIT 1"):
         require_shared_relation(db, "The schema" if schema.axioms else "The constraints file")
     if db.rows("FROM spelt_relations WHERE name <> key LIMIT 1"):
-        db.run("respelt")
+        db.run("constraints/respelt_rules")
     notes = _unused_note(db)
     if schema.axioms:
         notes += derive_rules(db, schema, keys, types if typed else {})

@@ -1,15 +1,13 @@
 """Which of the files given as a KB or as constraints are not tables."""
 
 import codecs
-import gzip
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from efire.errors import InputError
-from efire.read.sources import RDF_SYNTAXES, Source
+from efire.engine.source import Source, decoding
+from efire.read.sources import RDF_SYNTAXES
 
 BY_SUFFIX = {"yaml": "yaml", "yml": "yaml"} | {each: each for each in RDF_SYNTAXES}
 # Freebase's dump is freebase-rdf-latest.gz, and an .owl file may be XML or Turtle.
@@ -39,10 +37,7 @@ def format_of(source: Source) -> str:
 @contextmanager
 def opened(source: Source) -> Iterator[IO[bytes]]:
     """The file's bytes, unzipped, after any byte order mark."""
-    try:
-        with source.open() as file:
-            if file.read(3) != codecs.BOM_UTF8:
-                file.seek(0)
-            yield file
-    except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
-        raise InputError(f"{source.name} cannot be read: {error}. Save it again, in UTF-8.") from None
+    with decoding(source.name), source.open() as file:
+        if file.read(3) != codecs.BOM_UTF8:
+            file.seek(0)
+        yield file

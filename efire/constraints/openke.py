@@ -3,9 +3,10 @@
 import duckdb
 
 from efire.constraints.formats import format_of
-from efire.database import Database, exact_path
+from efire.engine.database import Database, exact_path
+from efire.engine.source import Source
 from efire.errors import InputError
-from efire.read.sources import Source, sources
+from efire.read.sources import sources
 from efire.read.tables import refuse
 
 INDEXES = ("entity2id.txt", "relation2id.txt")
@@ -35,5 +36,5 @@ def read_openke(db: Database, triples: Source, entities: Source, relations: Sour
             )
         except duckdb.InvalidInputException as error:
             raise InputError(f"{source.name}: {str(error).splitlines()[0]}. Save it as text in UTF-8.") from None
-    db.run("openke")
+    db.run("constraints/openke_statements")
     refuse(db, triples, "FROM openke_faults")

@@ -11,10 +11,10 @@ import pyoxigraph
 from efire.constraints.formats import opened
 from efire.constraints.ontology import Graph, interpret
 from efire.constraints.schema import Schema
+from efire.engine.source import Source
+from efire.engine.steps import Work
 from efire.errors import InputError
 from efire.read.grid import load_csv, text_columns
-from efire.read.sources import Source
-from efire.steps import Work
 
 VOCABULARIES = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf:",
@@ -51,7 +51,7 @@ def read_rdf(work: Work, source: Source, syntax: str, wanted: Callable[[str], bo
             remedy = "Correct it or, if it is OWL/XML, save it as Turtle." if syntax == "rdf" else "Correct it there."
             raise InputError(f"{source.name} is not valid {form}. {error.msg.rstrip('.')}. {remedy}") from None
     load_csv(db, path, text_columns(3), """delim = ',', quote = '"', escape = '"', new_line = '\\r\\n'""")
-    db.run("rdf_statements", terms=json.dumps(sorted(graph.terms())))
+    db.run("constraints/rdf_statements", terms=json.dumps(sorted(graph.terms())))
     schema = interpret(graph)
     for name, label in db.rows("FROM term_labels"):
         if not name.startswith("_:"):

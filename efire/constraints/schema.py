@@ -12,7 +12,8 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from efire.database import Database
+from efire.engine.database import Database, literal
+from efire.names.matching import respell
 
 # A slot is a relation and "S" or "O".
 Slot = tuple[str, str]
@@ -46,8 +47,7 @@ class Schema:
         (folder / "schema.json").write_text(json.dumps(sorted(self.axioms)), "utf-8")
 
     @classmethod
-    def load(cls, folders: Iterable[Path]) -> Self:
-        paths = [path for folder in folders for path in folder.glob("schema.json")]
+    def load(cls, paths: Iterable[Path]) -> Self:
         return cls({tuple(axiom) for path in paths for axiom in json.loads(path.read_text("utf-8"))})
 
     def slots(self, keys: Mapping[str, str]) -> dict[Slot, frozenset[str]]:
@@ -126,10 +126,30 @@ def derive_rules(db: Database, schema: Schema, keys: Mapping[str, str], types: M
     barred = [
         (numbers[each], name) for each, name in product(kinds, namesakes) if schema.exclude(namesakes[name], each)
     ]
-    db.run("schema_rules", slots=json.dumps(listed), unique_slots=json.dumps(unique), barred=json.dumps(barred))
+    db.run(
+        "constraints/derived_rules",
+        slots=json.dumps(listed),
+        unique_slots=json.dumps(unique),
+        barred=json.dumps(barred),
+    )
     return notes
 
 
 def _pairs(clash: NDArray[np.bool_], kind: NDArray[np.int32]) -> int:
     sizes = np.bincount(kind, minlength=len(clash))
     return int(sizes @ clash @ sizes) // 2
+
+
+def spell_schema(db: Database, schema: Schema, others: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The key of each relation in use, and the name of each type. The query `others` has more relations to respell."""
+    labels = schema.of("label")
+    relations, types = ([[name, *labels.get(name, [])] for name in schema.of(axiom)] for axiom in ("relation", "type"))
+    db.run("names/name_macros")
+    db.execute(f"CREATE TABLE named_relations AS FROM json_rows({literal(json.dumps(relations))})")
+    theirs = f"SELECT cells[1], cells[2] FROM named_relations UNION ALL SELECT *, NULL FROM ({others})"
+    respell(db, "relations", theirs)
+    if not schema.axioms:
+        return {}, {}
+    db.run("constraints/schema_names", types=json.dumps(types))
+    keys = dict(db.rows("SELECT name, key FROM spelt_relations WHERE met OR NOT EXISTS (FROM relations)"))
+    return {name: keys[name] for name, *_ in relations if name in keys}, dict(db.rows("FROM schema_types"))

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from efire.database import Database
+from efire.engine.database import Database
 from efire.errors import InputError
 
 DECLARED = 255
@@ -31,8 +31,8 @@ class Slots:
     @classmethod
     def from_tables(cls, db: Database) -> Self:
         """From the tables `constraints` and `relations`."""
-        db.run("types")
-        db.run("slot_rules")
+        db.run("constraints/types")
+        db.run("constraints/slot_rules")
         slot, other, strength = db.arrays("FROM slot_rules").values()
         first_type, last_type = db.rows("SELECT min(id), max(id) FROM types")[0]
         used = np.zeros(2 * last_type + 2, bool)
@@ -50,8 +50,8 @@ class Slots:
         return cls(index, np.maximum(firmness, firmness.T))
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        with np.load(folder / "slots.npz") as arrays:
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
             return cls(arrays["index"], arrays["firmness"])
 
     def save(self, folder: Path) -> None:

@@ -4,25 +4,27 @@ import time
 
 import numpy as np
 
-from efire.compare import compare
-from efire.database import Database
-from efire.evaluate import measure
-from efire.read.sources import Source
+from efire.engine.database import Database
+from efire.engine.source import Source
+from efire.engine.steps import Info, Output, Work, step
+from efire.extractors import extraction
+from efire.extractors.steps import MODEL
+from efire.read.keys import NAMING
 from efire.report.curves import curve_points
-from efire.steps import Info, Output, Work
-from efire.text import extract as extraction
+from efire.runs.compare import compare
+from efire.runs.evaluate import measure
 from efire.text.corpus import NA, read_corpus
-from efire.text.pipeline import MODEL
 
 MAX_PAIRWISE_ROWS = 2_000_000
 PAIRWISE_SECONDS = 60
 
 
-def corpus_statistics(work: Work, outputs: list[Output]) -> Info:
+@step(reads="facts rejected gold scores mentions repeats entities relations constraints", may_read=f"labels {NAMING}")
+def corpus_statistics(work: Work) -> Info:
     """Table 2: how often pairs and entities recur, and how often a mention's three best relations are right."""
     db = work.db
     measure(db)
-    for query in ("corpus", "forbidden", "graded"):
+    for query in ("report/corpus", "explain/forbidden", "report/true_losses", "report/by_relation"):
         db.run(query)
     return {
         "mentions": db.value("SELECT coalesce(sum(mentions), 0) FROM pairs"),
@@ -31,10 +33,11 @@ def corpus_statistics(work: Work, outputs: list[Output]) -> Info:
     }
 
 
-def paper_model(work: Work, outputs: list[Output], solve: bool) -> Info:
+@step(reads="candidates relations constraints")
+def paper_model(work: Work, solve: bool) -> Info:
     """Table 3: the size of the ILP as Eqs. 7 to 11 write it, with a row for each conflicting pair, and its time."""
     db = work.db
-    db.run("paper_model")
+    db.run("experiments/paper_model")
     size: Info = {
         "variables": db.value("SELECT count(*) FROM variables"),
         "rows": db.value("FROM row_count"),
@@ -42,26 +45,30 @@ def paper_model(work: Work, outputs: list[Output], solve: bool) -> Info:
     return size | (_solve_pairwise(db) if solve and 0 < size["rows"] <= MAX_PAIRWISE_ROWS else {})
 
 
-def score_ranking(work: Work, outputs: list[Output]) -> Info:
+@step(reads="facts gold", may_read=f"labels {NAMING}", writes="graded_facts scored_gold")
+def score_ranking(work: Work) -> Info:
     """Figure 3: the metrics of the table `facts`, and its P-R curve thinned for drawing."""
     metrics = measure(work.db)
-    work.save("judged", "scored_gold")
+    work.save("graded_facts", "scored_gold")
     return metrics | {"curve": {axis: values.round(4).tolist() for axis, values in curve_points(work.db).items()}}
 
 
-def compare_with_first(work: Work, scored: list[Output]) -> Info:
+@step()
+def compare_with_first(work: Work, scored: list[Output[Info]]) -> Info:
     """How far each later ranking is from the first, with a bootstrap interval."""
-    cards = compare([each.table("judged") for each in scored], scored[0].table("scored_gold"))
+    cards = compare([each.path("graded_facts") for each in scored], scored[0].path("scored_gold"))
     return {"differences": [card["difference"] for card in cards[1:]]}
 
 
-def rank_pairs(work: Work, corpus: Source, trained: Output) -> Info:
+@step(reads=MODEL, writes="facts")
+def rank_pairs(work: Work, corpus: Source) -> Info:
     """Write an attention model's own ranking as `facts`, and time that as its test."""
     started = time.perf_counter()
-    extraction.rank_pairs(corpus.file, trained.folder / MODEL, work.folder / "facts.parquet")
+    extraction.rank_pairs(corpus.file, work.file(MODEL), work.folder / "facts.parquet")
     return {"seconds": time.perf_counter() - started}
 
 
+@step(writes="facts")
 def labelled_facts(work: Work, corpus: Source) -> None:
     """Write the triples that a corpus is labelled with, as `facts`."""
     import pyarrow as pa
@@ -69,7 +76,7 @@ def labelled_facts(work: Work, corpus: Source) -> None:
     mentions = read_corpus(corpus.file, labelled=True)
     triples = sorted({(each.head.entity, each.relation, each.tail.entity) for each in mentions if each.relation != NA})
     columns = {name: [row[n] for row in triples] for n, name in enumerate(("subject", "relation", "object"))}
-    work.db.connection.register("facts", pa.table(columns))
+    work.db.connection.register("facts", pa.path(columns))
     work.save("facts")
 
 

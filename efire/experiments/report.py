@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
+from efire.engine.steps import Info
 from efire.report.curves import COLOURS, draw_curves
-from efire.run_folder import versions
-from efire.steps import Info
+from efire.runs.folder import versions
 
 TITLES = {
     "chen": "Chen",

@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from efire.cli.options import read_config
 from efire.errors import InputError
-from efire.job import CacheOptions, Job
+from efire.extractors.settings import ModelName, TrainingOptions
+from efire.job import Job
 from efire.settings import validated
-from efire.text.settings import ModelName, TrainingOptions
+from efire.settings.cache import CacheOptions
+from efire.settings.config import read_config
 
 CONFIG = "efire.toml"
 FILE_NAMES = {

@@ -1,10 +1,13 @@
 """The order of the experiments. With a caching `Runner`, the steps that trials share are computed once."""
 
 import logging
-from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
+from efire.decide.easy_first import easy_first
+from efire.decide.ilp import solve_ilp
+from efire.engine.runner import Runner
+from efire.engine.steps import Info, Output
 from efire.experiments.measure import (
     compare_with_first,
     corpus_statistics,
@@ -14,16 +17,14 @@ from efire.experiments.measure import (
     score_ranking,
 )
 from efire.experiments.sets import DataSet, Experiments, find_sets
-from efire.job import Given
-from efire.labels import read_labels
-from efire.pipeline import run_steps
-from efire.read.naming import read_naming
-from efire.read.sources import sources
+from efire.extractors.base import extractor_class
+from efire.extractors.settings import ModelName, StepSettings
+from efire.extractors.steps import MENTIONS, MODEL, extract, source_in, train
+from efire.pipeline import run_stages
+from efire.read.keys import read_naming
+from efire.read.labels import read_labels
+from efire.read.sources import Given, sources
 from efire.read.triples import read_gold
-from efire.steps import Info, Output, Runner
-from efire.text.extractor import extractor_class
-from efire.text.pipeline import MENTIONS, extract, source_in, train
-from efire.text.settings import ModelName, StepSettings
 
 log = logging.getLogger("efire")
 
@@ -32,8 +33,8 @@ PAPER_METHODS = ("chen", "efire", "efire-1s", "efire-2s")
 
 class Trial(NamedTuple):
     measured: Info
-    outputs: list[Output]
-    scored: Output
+    run: Runner
+    scored: Output[Info]
 
 
 def run_study(run: Runner, request: Experiments) -> list[Info]:
@@ -61,21 +62,22 @@ def _study_text(run: Runner, name: str, data: DataSet, request: Experiments) -> 
         given["kb"] = [source_in(run(labelled_facts, training), "facts.parquet")]
     vectors = sources(request.word_vectors)
 
-    def trained(model: ModelName) -> Output:
-        settings = StepSettings(model=model, epochs=request.epochs, seed=request.seed)
-        return replace(run, settings=settings)(train, training, [] if model == "maxent" else vectors)
+    def trained(model: ModelName) -> Runner:
+        trainer = run.branch(StepSettings(model=model, epochs=request.epochs, seed=request.seed))
+        trainer(train, training, [] if model == "maxent" else vectors)
+        return trainer.branch(data.settings, keeping=MODEL)
 
-    run = replace(run, settings=data.settings)
-    naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
-    gold = run.each(read_gold, [(source, naming) for source in given["gold"]])
-    labels = run.each(read_labels, [(source, naming) for source in given["labels"]])
     rankings = {}
     for model in baselines:
-        ranked = run(rank_pairs, test, trained(model))
-        rankings[model] = ranked.info | run(score_ranking, [naming, *gold, *labels, ranked]).info
+        ranker = trained(model)
+        ranker(read_naming, given["entity_aliases"], given["relation_aliases"])
+        ranker.each(read_gold.on(source) for source in given["gold"])
+        if given["labels"]:
+            ranker(read_labels, given["labels"])
+        rankings[model] = ranker(rank_pairs, test).report | ranker(score_ranking).report
     studies = []
     for model in models:
-        given["mentions"] = [source_in(run(extract, test, trained(model)), MENTIONS)]
+        given["mentions"] = [source_in(trained(model)(extract, test), MENTIONS)]
         studies.append(_study(run, f"{name}, {model}", data, given, request.epsilon) | {"baselines": rankings})
     return studies
 
@@ -85,13 +87,13 @@ def _study(run: Runner, name: str, data: DataSet, given: Given, epsilons: list[f
 
     def trial(method: str, epsilon: float = data.epsilon) -> Trial:
         settings = data.settings.model_copy(update={"method": method, "epsilon": epsilon})
-        return _trial(replace(run, settings=settings, outputs=[]), given, solve_pairwise=epsilon == data.epsilon)
+        return _trial(run.branch(settings), given, solve_pairwise=epsilon == data.epsilon)
 
     methods = {method: trial(method) for method in (*PAPER_METHODS, "efire-plus")}
-    differences = run(compare_with_first, [each.scored for each in methods.values()]).info["differences"]
+    differences = run(compare_with_first, [each.scored for each in methods.values()]).report["differences"]
     return {
         "name": name,
-        "statistics": run(corpus_statistics, methods["chen"].outputs).info,
+        "statistics": methods["chen"].run(corpus_statistics).report,
         "methods": {method: each.measured for method, each in methods.items()},
         "over_chen": dict(zip(list(methods)[1:], differences, strict=True)),
         "epsilons": [{"epsilon": epsilon, **trial("efire", epsilon).measured} for epsilon in sorted(epsilons)],
@@ -101,18 +103,17 @@ def _study(run: Runner, name: str, data: DataSet, given: Given, epsilons: list[f
 
 def _trial(run: Runner, given: Given, solve_pairwise: bool) -> Trial:
     """The time counts the method's own steps: from the redundancy statistics on, and not evaluation."""
-    kept = run_steps(run, given)
+    run_stages(run, given)
     steps = [output.step for output in run.outputs]
-    info = {output.step: output.info for output in run.outputs}
-    solved = next(each for each in info.values() if "ilp" in each)
-    measured = {
+    [solved] = run.reports(solve_ilp)
+    measured: Info = {
         "seconds": sum(output.seconds for output in run.outputs[steps.index("redundancy") : steps.index("evaluate")]),
-        "easy_facts": info.get("easy_first", {}).get("easy_facts", 0),
+        "easy_facts": sum(report["easy_facts"] for report in run.reports(easy_first)),
         "objective": solved["ilp_objective"],
         "proved": solved["optimal"],
         "solved": solved["ilp"],
     }
     if run.settings.method in PAPER_METHODS:
-        measured["paper"] = run(paper_model, kept, solve_pairwise).info
-    scored = run(score_ranking, kept)
-    return Trial(measured | scored.info, kept, scored)
+        measured["paper"] = run(paper_model, solve_pairwise).report
+    scored = run(score_ranking)
+    return Trial(measured | scored.report, run, scored)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from efire.database import Database
+from efire.engine.database import Database
 from efire.explain import wording
 from efire.explain.wording import PHRASES, REMEDIES, Row
 
@@ -40,13 +40,13 @@ class Decision:
 
 def gather(db: Database, alpha: float, mentions: int, longest_sentence: int) -> list[str]:
     """Describe each row of `picked`, with up to so many mentions. Return the tables made, which share its `n`."""
-    db.run("forbidden")
-    db.run("asked")
-    db.run("rivals", most=RIVALS_SHOWN + 1)
-    db.run("decisions")
+    db.run("explain/forbidden")
+    db.run("explain/explained")
+    db.run("explain/rivals", most=RIVALS_SHOWN + 1)
+    db.run("explain/decisions", most=RIVALS_SHOWN + 1)
     if mentions:
-        db.run("best_mentions", most=mentions, longest=longest_sentence, alpha=alpha)
-    return ["decisions", "terms", "rivals", *["best_mentions"] * bool(mentions)]
+        db.run("explain/best_mentions", most=mentions, longest=longest_sentence, alpha=alpha)
+    return ["decisions", "term_values", "rivals", *["best_mentions"] * bool(mentions)]
 
 
 def decisions(db: Database, tables: list[str], settings: Row) -> list[Decision]:
@@ -72,7 +72,7 @@ def decisions(db: Database, tables: list[str], settings: Row) -> list[Decision]:
                 *(row["subject"], row["relation"], row["object"], verdict, reason, row["stage"]),
                 notes=[PHRASES[note].format_map(filling) for note in row["notes"]],
                 figures={name: value for name, value in row.items() if name not in WORDED and value is not None},
-                terms={name: value for terms in parts["terms", n] for name, value in terms.items() if value},
+                terms={name: value for terms in parts["term_values", n] for name, value in terms.items() if value},
                 rivals=parts["rivals", n],
                 constraints=broken,
                 mentions=parts["best_mentions", n],

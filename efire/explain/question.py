@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from efire.database import Database
+from efire.engine.database import Database
 from efire.errors import InputError
 from efire.explain.decisions import Decision, decisions, gather, records
 from efire.explain.text import Explanation
 from efire.explain.wording import triple
-from efire.read.naming import keyed
-from efire.run_folder import open_run, read_summary
+from efire.read.keys import keyed
+from efire.runs.folder import open_run, read_summary
 
 MENTIONS_SHOWN, LONGEST_SENTENCE, CHANGES_SHOWN = 5, 1000, 5
 # Each margin reads the whole ILP again, so the larger that is, the fewer a question gets.
@@ -26,9 +26,9 @@ def explain(
     with open_run(folder) as db:
         known = _look_up(db, "entity", subject), _look_up(db, "relation", relation), _look_up(db, "entity", object)
         keys, names = [key for key, _ in known], [name for _, name in known]
-        db.run("question", keys=keys, names=names, most=limit)
+        db.run("explain/question", keys=keys, names=names, most=limit)
         if not (matches := db.value("SELECT count(*) FROM matches")):
-            why = _why_nothing(db, *names)
+            why = _why_nothing(db, keys, *names)
             if relation and object:
                 return Explanation([Decision(names[0], names[1], names[2], "never a candidate", why)])
             return Explanation([], why)
@@ -36,7 +36,7 @@ def explain(
         tables = gather(db, summary["settings"]["alpha"], 0 if brief else MENTIONS_SHOWN, LONGEST_SENTENCE)
         found = decisions(db, tables, summary["settings"])
         if not brief:
-            losers = db.rows("SELECT n, id FROM asked WHERE reason = 'conflict' AND status = 'open' ORDER BY n")
+            losers = db.rows("SELECT n, id FROM explained WHERE reason = 'conflict' AND status = 'open' ORDER BY n")
             solved = 1 + VARIABLES_FOR_MARGINS // (1 + summary["ilp"]["candidates"])
             for n, candidate in losers[:solved]:
                 _add_margin(db, folder, found[n - 1], candidate, summary["optimal"])
@@ -58,19 +58,19 @@ def _look_up(db: Database, kind: str, name: str | None) -> tuple[Any, Any]:
     key = db.value(f"SELECT name FROM {keyed(db, 'typed_name', *columns)}")
     if found := db.rows(f"SELECT key, name FROM {table} WHERE name = $1 OR key = $2 ORDER BY name <> $1", name, key):
         return found[0][0], found[0][1]
-    db.execute(f"CREATE OR REPLACE VIEW known_names AS FROM {table} UNION ALL BY NAME SELECT '' AS label WHERE false")
+    db.execute(f"CREATE OR REPLACE VIEW known_names AS FROM {table}")
     if len(shown := db.rows("SELECT key, name FROM known_names WHERE label = ? LIMIT 2", name)) == 1:
         return shown[0][0], shown[0][1]
-    db.run("near_names", name=name)
+    db.run("explain/near_names", name=name)
     near = ", ".join(db.values("FROM near_names"))
     hint = f"Did you mean {near}?" if near else "No name is close to it either."
     raise InputError(f'No mention has the {kind} "{name}". {hint}')
 
 
-def _why_nothing(db: Database, subject: str, relation: str | None, object: str | None) -> str:
+def _why_nothing(db: Database, keys: list[str | None], subject: str, relation: str | None, object: str | None) -> str:
     """For a question that no triple matches."""
-    db.run("mentioned")
-    mentions, as_na, turned = db.rows("FROM mentioned")[0]
+    db.run("explain/mention_counts", keys=keys)
+    mentions, as_na, turned = db.rows("FROM mention_counts")[0]
     if not mentions:
         places = f" as its subject and {object} as its object" if object else ""
         return f"No mention has {subject}{places}." + f" Mentions the other way round: {turned:,}." * bool(turned)
@@ -81,7 +81,7 @@ def _why_nothing(db: Database, subject: str, relation: str | None, object: str |
 
 
 def _add_margin(db: Database, folder: Path, decision: Decision, candidate: int, optimal: bool) -> None:
-    from efire.margin import margin
+    from efire.decide.margin import margin
 
     forced = margin(db, folder, candidate)
     decision.margin = forced.loss
@@ -97,7 +97,7 @@ def _add_margin(db: Database, folder: Path, decision: Decision, candidate: int, 
         ("enter with it", [id for id in forced.entering if id != candidate]),
     ):
         if ids:
-            db.run("named_candidates", ids=ids)
+            db.run("explain/named_candidates", ids=ids)
             listed = ", ".join(map(triple, records(db, f"(FROM named_candidates LIMIT {CHANGES_SHOWN})")))
             more = f" and {len(ids) - CHANGES_SHOWN:,} more" * (len(ids) > CHANGES_SHOWN)
             decision.notes.append(f"Would {change}: {listed}{more}.")

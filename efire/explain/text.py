@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from efire.engine.terminal import printable
 from efire.explain.decisions import Decision
 from efire.explain.wording import REMEDIES, Row, label, triple
-from efire.terminal import printable
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,9 +1,10 @@
-"""Decisions in plain words. The terminal and the report fill in the same phrases, which sql/decisions.sql picks."""
+"""Decisions in plain words. The terminal and the report fill in the phrases that decisions.sql picks."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from efire.plus.terms import MEANINGS, REASONS
+from efire.evidence.support import REASONS
+from efire.evidence.terms import MEANINGS
 
 # A row of a table, by column.
 Row = Mapping[str, Any]

@@ -6,13 +6,6 @@ from dataclasses import dataclass, replace
 
 from efire.errors import InputError
 
-TRIPLE = ("subject", "relation", "object")
-# The optional fields that ingest keeps as they are.
-DETAILS = (
-    *("source", "document", "sentence", "valid_from", "valid_to"),
-    *("subject_type", "object_type", "subject_type_score", "object_type_score"),
-)
-MENTION_FIELDS = (*TRIPLE, "score", "mention_id", "subject_name", "object_name", *DETAILS)
 HEADER_SEARCH_ROWS = 50
 
 _SOME_SCORE = re.compile(r"(^|_)(score|confidence|conf|probability|prob)($|[_(])")

@@ -9,11 +9,11 @@ from itertools import islice
 import duckdb
 import numpy as np
 
-from efire.database import Database, literal
+from efire.engine.database import Database, literal
+from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
 from efire.read.grid import MAX_ROW_BYTES, Grid, fit, load_csv, load_entries, show_rows, table_grid, text_columns
-from efire.read.sources import Source
 
 SEPARATORS = "\t,;|"
 _QUOTED = re.compile(rb'"(?:[^"]|"")*+"|"')

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from pydantic_core import to_json
 
+from efire.engine.source import Source
+from efire.engine.steps import Work, step
 from efire.errors import InputError
 from efire.read.grid import Entry, load_entries
 from efire.read.records import explain_fault, records
 from efire.read.shapes import Record
-from efire.read.sources import Source
 from efire.read.tables import blaming, is_json, open_table, refuse
 from efire.read.tools import DocRED
-from efire.steps import Work
 
 
+@step(may_write="documents document_entities")
 def read_documents(work: Work, given: list[Source]) -> None:
     """Write `documents` and, for DocRED, `document_entities`. Any triples in the files are not read."""
     db = work.db

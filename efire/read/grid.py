@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from efire.database import Database, exact_path
+from efire.engine.database import Database, exact_path
 from efire.errors import InputError
 from efire.read.columns import plain
 

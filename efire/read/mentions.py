@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from efire.database import Database, literal
-from efire.read.columns import DETAILS, MENTION_FIELDS, TRIPLE, Wanted, plain
-from efire.read.naming import has_table
-from efire.read.sources import Source
+from efire.engine.database import Database, literal
+from efire.engine.source import Source
+from efire.read.columns import Wanted, plain
 from efire.read.tables import Table, changes, is_graphrag, open_cells, require
+from efire.settings.fields import DETAILS, MENTION_FIELDS, TRIPLE
 
 _NOT_A_RELATION = re.compile(
     r"(.*_)?(id|idx|index|start|end|pos|offset|row|line|count|year|weight|degree|label|gold)|unnamed.*"
@@ -47,7 +47,7 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         fields["source"] = f"coalesce({fields['source']}, {literal(system)})"
         present.append("source")
     rows = "cells"
-    if "document" in present and has_table(db, "documents"):
+    if "document" in present and db.has("documents"):
         rows += f" LEFT JOIN documents d(text_of, text) ON text_of = {fields['document']}"
         fields["sentence"] = f"coalesce({fields['sentence']}, text)"
         present.append("sentence")

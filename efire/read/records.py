@@ -1,6 +1,5 @@
 """JSON and JSON Lines: a flat table, or the records of a tool."""
 
-import ast
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -10,13 +9,13 @@ import duckdb
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
-from efire.database import Database, exact_path, literal
+from efire.engine.database import Database, exact_path, literal
+from efire.engine.source import Source, python_literal
 from efire.errors import InputError
 from efire.read.columns import Wanted
 from efire.read.delimited import has_blank_line
 from efire.read.grid import MAX_COLUMNS, Entry, Grid, load_entries, show_rows
 from efire.read.shapes import Entity, Record, Row
-from efire.read.sources import Source
 from efire.read.tools import TOOLS, DocREDResult, Triples
 
 Numbered = Iterable[tuple[int, Any]]
@@ -86,10 +85,9 @@ def _parse_line(line: str) -> Any:
     try:
         return from_json(line)
     except ValueError as error:
-        # OpenNRE's files hold Python's literals. This parses them, and runs nothing.
         if len(line) < _PEEK_CHARACTERS and "'" in line:
-            with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-                return ast.literal_eval(line.strip())
+            with suppress(ValueError):
+                return python_literal(line)
         return ValueError(
             f"it is not valid JSON ({str(error).replace('line 1 ', '')}): {line.strip():.80}. Correct it."
         )
@@ -135,7 +133,7 @@ def _gap_in(row: Row) -> str | None:
 
 
 def _documents(db: Database, source: Source) -> dict[str, list[Entity]]:
-    if not db.rows("FROM duckdb_views() WHERE view_name = 'document_entities'"):
+    if not db.stored.get("document_entities"):
         raise InputError(
             f"{source.name} holds DocRED results, whose h_idx and t_idx point into a second file. "
             "Name that file, the one with each document's vertexSet, with --documents."

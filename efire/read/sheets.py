@@ -5,11 +5,11 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from efire.database import Database
+from efire.engine.database import Database
+from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
 from efire.read.grid import Grid, fit, load_entries, table_grid
-from efire.read.sources import Source
 
 
 def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:

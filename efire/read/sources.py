@@ -1,22 +1,19 @@
 """Which files a run reads, and what is in them."""
 
 import glob
-import gzip
 import hashlib
-import io
 import logging
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from efire.engine.own_files import is_own
+from efire.engine.source import Source, file_digest, suffix_of
 from efire.errors import InputError
-from efire.own_files import is_own
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,6 +31,10 @@ _BATCH_ROWS = 122_880
 log = logging.getLogger("efire")
 
 
+# The sources of a run, for each role of `Inputs`.
+Given = dict[str, list[Source]]
+
+
 class Inputs(BaseModel):
     """The files of a run, by role."""
 
@@ -48,57 +49,6 @@ class Inputs(BaseModel):
     relation_aliases: Path | None = Field(None, description="a table of alias, name: other spellings of relations")
     documents: list[Path] = Field([], description="the texts that the mentions point into, by document")
     model: Path | None = Field(None, description="the model.json of an earlier calibrated run, to use again")
-
-
-@dataclass(frozen=True)
-class Source:
-    """One file or DataFrame."""
-
-    name: str
-    digest: str
-    path: Path | None = None
-    frame: Any = field(default=None, repr=False, compare=False)
-    # For a step that names it only in errors: what that step writes can be reused when the file moves.
-    nameless: bool = False
-
-    @property
-    def file(self) -> Path:
-        assert self.path, "a DataFrame has no file"
-        return self.path
-
-    @property
-    def suffix(self) -> str:
-        """In lower case, and the one before .gz."""
-        return _suffix(self.path) if self.path else ""
-
-    @property
-    def gzipped(self) -> bool:
-        return self.file.suffix.lower() == ".gz"
-
-    @property
-    def codec(self) -> str:
-        """The option for DuckDB's readers, which know .gz only in lower case."""
-        return f"compression = '{'gzip' if self.gzipped else 'uncompressed'}'"
-
-    def open(self) -> BinaryIO:
-        return cast(BinaryIO, gzip.open(self.file) if self.gzipped else self.file.open("rb"))
-
-    def text(self) -> TextIO:
-        return io.TextIOWrapper(self.open(), "utf-8-sig", newline="")
-
-    def lines(self, limit: int) -> Iterator[str]:
-        with self.text() as file:
-            for number, line in enumerate(iter(partial(file.readline, limit), ""), 1):
-                if len(line) == limit:
-                    raise InputError(
-                        f"{self.name}, row {number}: it is past the limit of {limit:,} characters. Cut it."
-                    )
-                yield line
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def sources_by_role(tables: Mapping[str, Tables]) -> dict[str, list[Source]]:
@@ -145,7 +95,7 @@ def as_arrow(frame: "DataFrame", numbered: bool = False) -> Any:
 def _digest(frame: Any) -> str:
     import pandas as pd
 
-    from efire.database import Database
+    from efire.engine.database import Database
 
     if not isinstance(frame, pd.DataFrame) or frame.columns.empty:
         raise InputError(f"{frame!r:.80} is not a table. Give a path, or a pandas DataFrame with columns.")
@@ -153,10 +103,6 @@ def _digest(frame: Any) -> str:
         db.connection.register("frame", as_arrow(frame))
         content = db.value("SELECT sum(hash(*COLUMNS(*))) FROM frame")
     return hashlib.sha256(repr((list(frame.columns), len(frame), content)).encode()).hexdigest()
-
-
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _files(given: Path, passed_over: Collection[Path]) -> list[Path]:
@@ -170,7 +116,7 @@ def _files(given: Path, passed_over: Collection[Path]) -> list[Path]:
     others = {
         path
         for path in paths
-        if _NOT_DATA.fullmatch(path.name) or (given.is_dir() and _suffix(path)[1:] not in _DATA_SUFFIXES)
+        if _NOT_DATA.fullmatch(path.name) or (given.is_dir() and suffix_of(path)[1:] not in _DATA_SUFFIXES)
     }
     if others:
         log.warning("Left out of %s, as not data: %.300s.", given, ", ".join(sorted(path.name for path in others)))

@@ -1,20 +1,20 @@
 """Open any table as a view, with each row's number."""
 
-import gzip
 import logging
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import duckdb
 
-from efire.database import Database, exact_path, identifier, literal
+from efire.engine.database import Database, exact_path, identifier, literal
+from efire.engine.source import Source, damaged, decoding
 from efire.errors import InputError
-from efire.read.columns import TRIPLE, Wanted, plain
+from efire.read.columns import Wanted, plain
 from efire.read.delimited import open_delimited
 from efire.read.grid import MAX_ROW_BYTES, Grid, show_rows
-from efire.read.sources import RDF_SYNTAXES, Source, as_arrow
+from efire.read.sources import RDF_SYNTAXES, as_arrow
+from efire.settings.fields import TRIPLE
 
 FAULTS_SHOWN = 5
 NUMBERS = ("score", "subject_type_score", "object_type_score", "strength")
@@ -112,18 +112,16 @@ def refuse(db: Database, source: Source, faults: str, advice: str = "") -> None:
 def blaming(source: Source) -> Iterator[None]:
     """Report what the libraries raise on a damaged file as the bad input that it is."""
     try:
-        yield
-    except UnicodeError:
-        raise InputError(f"{source.name} is not text in UTF-8. Save it as UTF-8 (in Excel, as CSV UTF-8).") from None
-    except (duckdb.InvalidInputException, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        with decoding(source.name):
+            yield
+    except duckdb.InvalidInputException as error:
         if "line size" in str(error).lower():
             raise InputError(f"{source.name}: a row is past the limit of {MAX_ROW_BYTES:,} bytes. Cut it.") from None
-        reason = str(error).splitlines()[0]
-        raise InputError(f"{source.name} cannot be read ({reason}). If it was cut short, write it again.") from None
+        raise damaged(source.name, error) from None
 
 
 def open_cells(db: Database, source: Source, wanted: Wanted) -> Table:
-    db.run("cells")
+    db.run("read/cell_macros")
     grid = _open(db, source, wanted)
     columns = db.columns("cells")
     types = [columns[f"c{index}"] for index in range(len(grid.header))]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from efire.database import Database, literal
-from efire.read.columns import TRIPLE, Wanted
-from efire.read.naming import keyed
-from efire.read.sources import Source
+from efire.engine.database import Database, literal
+from efire.engine.source import Source
+from efire.engine.steps import SETTING, Work, step
+from efire.read.columns import Wanted
+from efire.read.keys import NAMING, keyed
 from efire.read.tables import open_fields, refuse
-from efire.steps import Info, Output, Work
+from efire.settings.fields import TRIPLE
 
 # More bad rows than these, and than good ones, mean that the file is misread.
 FEW_ROWS = 100
@@ -25,7 +26,7 @@ def open_triples(
     A caller that has the setting `skip_bad_rows` passes it, and then calls `save_skipped`.
     """
     present = open_fields(db, source, Wanted((*TRIPLE, *required), optional))
-    db.run("triples_read")
+    db.run("read/triples_read")
     refuse_bad_rows(db, source, skip_bad_rows)
     return present
 
@@ -47,19 +48,20 @@ def refuse_bad_rows(db: Database, source: Source, skip: bool | None) -> None:
     refuse(db, source, faults, "\n".join(advice))
 
 
-def save_skipped(work: Work, source: Source) -> list[str]:
-    """Write the rows that `open_triples` left out, as `skipped`. Return a note on them."""
+def save_skipped(work: Work, source: Source) -> None:
+    """Write the rows that `open_triples` left out, as `skipped`."""
     if not (count := work.db.value("SELECT count(*) FROM bad_rows")):
-        return []
+        return
     rows = f"SELECT {literal(source.name)} AS file, * EXCLUDE (excused) FROM bad_rows ORDER BY ALL"
     work.db.write(f"({rows})", work.folder / "skipped.parquet")
-    return [f"Skipped {count:,} of the rows of {source.name}: the run's table `skipped` says why."]
+    work.note(f"Skipped {count:,} of the rows of {source.name}: the run's table `skipped` says why.")
 
 
-def read_gold(work: Work, source: Source, naming: Output, *, skip_bad_rows: bool = False) -> Info:
+@step(may_read=NAMING, writes="gold", may_write="skipped")
+def read_gold(work: Work, source: Source, *, skip_bad_rows: bool = SETTING) -> None:
     """Of a sheet with the column `correct`, only the rows marked right are gold."""
     marked = open_triples(work.db, source, optional=["correct"], skip_bad_rows=skip_bad_rows)
     rows = f"{keyed(work.db, 'triples_read')} WHERE relation <> 'NA'" + " AND verdict(correct)" * bool(marked)
     work.db.execute(f"CREATE VIEW gold AS SELECT DISTINCT subject, relation, object FROM {rows} ORDER BY ALL")
     work.save("gold")
-    return {"notes": save_skipped(work, source)}
+    save_skipped(work, source)

@@ -1,21 +1,21 @@
 """What the report says when there is gold."""
 
-from efire.database import Database
-from efire.evaluate import overlap_sentence, protocol, scorecard
+from efire.decide.methods import BASELINES
+from efire.engine.database import Database
+from efire.engine.steps import Info, Work
 from efire.explain.decisions import records
 from efire.report.curves import curve_points, draw_curves
-from efire.settings import BASELINES
-from efire.steps import Info, Work
+from efire.runs.evaluate import overlap_sentence, protocol, scorecard
 
 RELATIONS_SHOWN = 60
 
 
 def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
-    """The run beside the plain baselines. Writes curves.svg, and leaves the table `true_losses`."""
+    """The run beside the plain baselines. Writes curves.svg."""
     db = work.db
     cards, curves = {method: scorecard(db)}, {method: curve_points(db)}
     how = protocol(db)
-    db.run("graded")
+    db.run("report/by_relation")
     found = {
         "protocol": how["protocol"],
         "overlap": overlap_sentence(cards[method] | how),
@@ -27,7 +27,8 @@ def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
     _weigh_baselines(db, top_k, floor)
     for baseline in BASELINES:
         if baseline != method:
-            db.run("baseline_facts", method=baseline)
+            db.run("decide/baseline_weights", pooling=baseline)
+            db.run("report/baseline_facts")
             cards[baseline], curves[baseline] = scorecard(db, "baseline_facts"), curve_points(db)
     for card in cards.values():
         card["precision_at"] = list(card["precision_at"].items())
@@ -38,9 +39,8 @@ def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
 def _weigh_baselines(db: Database, top_k: int, floor: float) -> None:
     """By the baselines' own queries, on the scores as they were before stage 1."""
     db.execute("CREATE TEMP TABLE triples AS SELECT id, subject, relation, object, false AS zeroed FROM candidates")
-    db.run("readings", floor=floor)
-    db.run("shortlist", top_k=top_k)
-    db.run("baselines")
+    db.run("evidence/readings", floor=floor)
+    db.run("evidence/shortlisted", top_k=top_k)
+    db.run("decide/baselines")
     for view in ("shortlisted", "baselines"):  # once for all three
         db.execute(f"CREATE TEMP TABLE {view} AS FROM {view}")
-    db.run("weights_plain")

@@ -2,11 +2,12 @@
 
 import json
 
-from efire.database import Database, identifier
+from efire.engine.database import Database, identifier
+from efire.engine.steps import SETTING, Info, Work, step
 from efire.explain import wording
 from efire.explain.decisions import WORDED, gather, records
+from efire.read.keys import NAMING
 from efire.report.accuracy import accuracy
-from efire.steps import Info, Output, Work
 
 # Past this many mentions, the tables can only be a sample, and mentions without sentences are not worth a pass.
 LARGE_RUN = 100_000
@@ -16,25 +17,38 @@ CONSTRAINTS_SHOWN = 100
 WEAK_SUPPORT, WEAK_STRENGTH, MANY_CONFIDENT = 30, 0.85, 3
 
 
+@step(
+    reads="facts rejected candidates scores mentions repeats files entities relations constraints",
+    may_read=f"periods votes gold labels kb {NAMING}",
+    writes="decisions.json",
+    may_write="curves.svg",
+)
 def draft_report(
-    work: Work, kept: list[Output], *, method: str, alpha: float, epsilon: float, top_k: int, candidate_floor: float
+    work: Work,
+    *,
+    method: str = SETTING,
+    alpha: float = SETTING,
+    epsilon: float = SETTING,
+    top_k: int = SETTING,
+    candidate_floor: float = SETTING,
 ) -> Info:
-    """Write decisions.json, for the page's script, and with gold curves.svg. Return the rest."""
+    """Gather what the report shows: data for its script, its picture, and the values of its template."""
     db = work.db
-    graded = any(output.table("gold").exists() for output in kept)
+    graded = db.has("gold")
     large = db.value("SELECT count(*) FROM mentions") > LARGE_RUN
-    quoted = not large or "sentence" in db.columns("scores")
+    quoted = not large or db.has("scores", "sentence")
     shown = ROWS_OF_A_LARGE_RUN if large else ROWS_SHOWN
-    db.run("report_rows", shown=shown)
+    db.run("report/report_rows", shown=shown)
     tables = gather(db, alpha, MENTIONS_SHOWN if quoted else 0, LONGEST_SENTENCE)
+    db.run("report/true_losses")
     if graded:
-        db.run("in_gold")
+        db.run("report/in_gold")
 
     while len(data := _script_data(db, tables, shown)) > MOST_BYTES:
         shown = int(0.95 * min(shown, db.value("SELECT max(n) // 2 FROM decisions")) * MOST_BYTES / len(data))
     (work.folder / "decisions.json").write_bytes(data)
 
-    db.run("corpus")
+    db.run("report/corpus")
     return {
         "shown": shown,
         "quoted": quoted,
@@ -67,7 +81,7 @@ def _script_data(db: Database, tables: list[str], shown: int) -> bytes:
 
 
 def _constraints(db: Database, epsilon: float) -> Info:
-    db.run("constraint_tolls", epsilon=epsilon, most=CONSTRAINTS_SHOWN)
+    db.run("report/constraint_tolls", epsilon=epsilon, most=CONSTRAINTS_SHOWN)
     ranked = [wording.worded(rule) for rule in records(db, "constraint_tolls")]
     for rule in ranked:
         weak = (rule["support"] or 0) < WEAK_SUPPORT or (rule["strength"] or 1) < WEAK_STRENGTH

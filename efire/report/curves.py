@@ -3,7 +3,7 @@
 import io
 from collections.abc import Mapping
 
-from efire.database import Arrays, Database
+from efire.engine.database import Arrays, Database
 
 MOST_POINTS = 400
 COLOURS = ("#0b7a63", "#d97706", "#7c5cd6", "#5b8fc7")

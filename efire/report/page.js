@@ -7,9 +7,9 @@ const rowsOf = (columns) => (columns?.n ?? []).map((_, row) =>
 const decisions = rowsOf(tables.decisions).sort((a, b) => a.n - b.n), numbered = new Map();
 for (const decision of decisions) {
   decision.verdict = decision.reason ? "rejected" : "kept";
-  numbered.set(decision.n, Object.assign(decision, { terms: [], rivals: [], best_mentions: [] }));
+  numbered.set(decision.n, Object.assign(decision, { term_values: [], rivals: [], best_mentions: [] }));
 }
-for (const part of ["terms", "rivals", "best_mentions"]) {
+for (const part of ["term_values", "rivals", "best_mentions"]) {
   for (const { n, ...row } of rowsOf(tables[part])) numbered.get(n)[part].push(row);
 }
 
@@ -72,7 +72,7 @@ function mention(each) {
 }
 
 function terms(decision) {
-  const entries = decision.terms.flatMap(Object.entries).filter(([, value]) => Math.abs(value) >= 0.0005);
+  const entries = decision.term_values.flatMap(Object.entries).filter(([, value]) => Math.abs(value) >= 0.0005);
   const largest = Math.max(...entries.map(([, value]) => Math.abs(value)));
   return entries.length ? [h("div.terms", entries.map(([name, value]) => [
     h("span.number", value.toFixed(3)),

@@ -1,9 +1,7 @@
 """Corpora in OpenNRE's format: a line for each sentence and ordered pair of entities in it."""
 
-import ast
-import gzip
+import io
 import re
-import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,6 +11,7 @@ from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from efire.engine.source import Source, decoding, python_literal
 from efire.errors import InputError
 
 NA = "NA"
@@ -92,27 +91,20 @@ def read_corpus(path: Path, *, labelled: bool = False) -> Iterator[Mention]:
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            yield from ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{path} is not a whole gzip file ({error}). Copy or compress it again.") from None
+    with decoding(path), io.TextIOWrapper(Source(str(path), "", path).open(), "utf-8-sig") as file:
+        yield from ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
 
 
 def parse(record: type[Record], line: str) -> Record:
     """One line of JSON, or of the Python literals that OpenNRE's own files hold. A fault is a ValueError."""
     try:
         if line.startswith("{'"):
-            return record.model_validate(ast.literal_eval(line))
+            return record.model_validate(python_literal(line))
         return record.model_validate_json(line)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
         raise ValueError(f"{place}{': ' * bool(place)}{fault['msg']}, in {fault['input']!r:.60}") from None
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise ValueError(f"{line!r:.60} is neither JSON nor a Python literal") from None
 
 
 @lru_cache(maxsize=16)  # The pairs of one sentence follow each other.

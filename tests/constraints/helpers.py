@@ -4,13 +4,10 @@ from types import SimpleNamespace
 import pandas as pd
 
 from efire.cli import main
-from efire.constraints.build import build_constraints
-from efire.database import Database
-from efire.ingest import ingest_all
-from efire.read.naming import read_naming
+from efire.engine.runner import Runner
+from efire.pipeline import STAGES
 from efire.read.sources import Inputs, sources
 from efire.settings import Settings
-from efire.steps import Runner, open_tables
 
 TRIPLE = ["subject", "relation", "object"]
 
@@ -45,16 +42,16 @@ def build(folder, mentions, runner=Runner, normalize=False, **files):
     files["mentions"] = triples(mentions) if isinstance(mentions, list) else mentions
     given = {role: sources(files.get(role)) for role in Inputs.model_fields}
     run = runner(Settings(normalize=normalize), folder)
-    naming = run(read_naming, given["entity_aliases"], given["relation_aliases"])
-    constraints, kb = build_constraints(run, given, naming, ingest_all(run, given, naming, [])[1])
+    for stage in STAGES[:3]:
+        stage(run, given)
+    constraints = run.outputs[-1]
 
     def rows(query):
-        with Database() as db:
-            open_tables(db, [constraints, *kb])
+        with run.database("constraints kb schema_names") as db:
             return set(db.rows(query))
 
     rules = rules_in(constraints.folder / "constraints.tsv")
-    return SimpleNamespace(rules=rules, rows=rows, notes=" ".join(constraints.info["notes"]), steps=run.outputs)
+    return SimpleNamespace(rules=rules, rows=rows, notes=" ".join(constraints.notes), steps=run.outputs)
 
 
 def learn(folder, *arguments):

@@ -3,10 +3,10 @@ import pytest
 
 import efire
 from efire.constraints.files import read_constraints
+from efire.engine.runner import Runner
 from efire.errors import InputError
 from efire.read.sources import sources
 from efire.settings import Settings
-from efire.steps import Runner
 from tests.constraints.helpers import build, rules_in, triples, world, write
 
 HEADER = "kind,relation,other,action,origin,support,strength\n"

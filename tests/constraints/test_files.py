@@ -3,10 +3,10 @@ from urllib.parse import quote
 
 import pytest
 
-from efire.cache import Cache
 from efire.cli import main
+from efire.engine.cache import Cache
+from efire.engine.runner import Runner
 from efire.errors import InputError
-from efire.steps import Runner
 from tests.constraints.helpers import build, learn, refusal, triples, world, write
 
 NS = "http://rdf.freebase.com/ns/"
@@ -92,15 +92,15 @@ def test_a_kb_that_shares_no_relation_is_refused_with_both_sides(tmp_path):
 
 def test_new_mentions_with_no_new_relation_reuse_the_reading_and_the_learning(tmp_path):
     class Caching(Runner):
-        def execute_all(self, step, calls):
-            return [Cache(tmp_path).run(step, inputs, self.settings, self.scratch) for inputs in calls]
+        def execute_all(self, calls):
+            return [Cache(tmp_path).run(call, self.settings, self.scratch) for call in calls]
 
     kb = dump(tmp_path)
     for night in ("0p1", "0p2"):
         text = f"subject,relation,object\n/m/{night},/people/person/nationality,/m/0c1\n"
         with Cache(tmp_path).workspace(10**9) as scratch:
             steps = build(scratch, write(tmp_path / f"{night}.csv", text), Caching, kb=kb).steps
-    assert {"read_kb", "learn_constraints"} <= {output.step for output in steps if output.cached}
+    assert {"read_rdf_kb", "learn_constraints"} <= {output.step for output in steps if output.cached}
 
 
 def test_broken_files_are_refused_with_their_place(tmp_path, capsys):

@@ -4,7 +4,7 @@ import pytest
 
 import efire
 from efire.explain.decisions import RIVALS_SHOWN, decisions, gather
-from efire.run_folder import open_run
+from efire.runs.folder import open_run
 from tests.cases import PAPER_METHODS, constraints_frame, mentions_frame, random_case, triples_of
 from tests.oracle import Rules
 

@@ -4,7 +4,7 @@ import subprocess
 import httpx
 import pytest
 
-from efire.tasks.server import HOST, NO_TELEMETRY
+from efire.cli.server import HOST, NO_TELEMETRY
 from tests.flows.processes import eventually, free_port, running
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
-from efire.tasks.server import HOST
+from efire.cli.server import HOST
 
 
 def free_port():

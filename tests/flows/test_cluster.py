@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from efire import example
-from efire.tasks.server import HOST
+from efire.cli.server import HOST
 from tests.flows.processes import efire, free_port, running
 
 pytestmark = pytest.mark.server
@@ -12,14 +12,14 @@ distributed = pytest.importorskip("distributed", reason="needs the dask extra")
 
 # Notes each step that the worker runs, and dies in the one that FATAL names.
 WATCH = """
-import os, efire.cache
-def execute(step, *arguments, execute=efire.cache.execute, **hooks):
+import os, efire.engine.cache
+def execute(call, *arguments, execute=efire.engine.cache.execute, **hooks):
     with open("steps.txt", "a") as file:
-        print(FATAL, step.__name__, file=file)
-    if step.__name__ == FATAL:
+        print(FATAL, call.step.name, file=file)
+    if call.step.name == FATAL:
         os.kill(os.getpid(), 9)
-    return execute(step, *arguments, **hooks)
-efire.cache.execute = execute
+    return execute(call, *arguments, **hooks)
+efire.engine.cache.execute = execute
 """
 
 

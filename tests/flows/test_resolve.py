@@ -8,8 +8,8 @@ import pytest
 
 import efire as library
 from efire import example
-from efire.publish import kept_runs
-from efire.run_folder import read_summary
+from efire.runs.folder import read_summary
+from efire.runs.publish import kept_runs
 from tests.flows.processes import efire, eventually, find, free_port, last_flow_run, python
 
 RUN = ("run", "mentions", "--kb", "kb.tsv", "--gold", "gold.tsv")
@@ -67,7 +67,7 @@ def test_only_what_a_change_reaches_is_recomputed(prefect_api):
     run("--method", "efire")
     again = run("--method", "efire", "--epsilon", "0.9")
     assert "easy_first" in again
-    assert not again & {"ingest", "merge", "read_kb", "redundancy"}
+    assert not again & {"ingest", "number_names", "read_kb", "redundancy"}
 
     Path("gold.tsv").write_bytes(b"\n".join(example.GOLD.read_bytes().splitlines()[:50]))
     assert {"read_gold", "evaluate"} <= run("--method", "efire") <= {"read_gold", "evaluate", "draft_report"}
@@ -118,11 +118,11 @@ def test_damaged_cached_files_are_rebuilt_and_a_result_outlives_the_cache(prefec
 
 
 KILL_BEFORE_KEEPING_A_SECOND_STEP = """
-import os, efire.cache
-def keep_one(*arguments, keep=efire.cache._keep):
+import os, efire.engine.cache
+def keep_one(*arguments, keep=efire.engine.cache._keep):
     keep(*arguments)
-    efire.cache._keep = lambda *arguments: os.kill(os.getpid(), 9)
-efire.cache._keep = keep_one
+    efire.engine.cache._keep = lambda *arguments: os.kill(os.getpid(), 9)
+efire.engine.cache._keep = keep_one
 """
 
 
@@ -163,16 +163,16 @@ def test_two_first_runs_at_once_share_a_folder_and_a_cache():
 
 
 RUN_OUT_OF_FILES_TWICE = """
-import os, resource, efire.steps
+import os, resource, efire.engine.steps
 limits, tries = resource.getrlimit(resource.RLIMIT_NOFILE), iter([0, 0])
-def save(work, *tables, save=efire.steps.Work.save):
+def save(work, *tables, save=efire.engine.steps.Work.save):
     try:
         if "facts" in tables:
             resource.setrlimit(resource.RLIMIT_NOFILE, (next(tries, limits[0]), limits[1]))
         save(work, *tables)
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
-efire.steps.Work.save = save
+efire.engine.steps.Work.save = save
 """
 
 
@@ -185,7 +185,9 @@ def test_a_passing_fault_is_retried(prefect_api):
 
 @server
 def test_a_long_step_shows_its_progress(prefect_api):
-    dawdle = "import time, efire.cache; efire.cache._keep = lambda step, *_: time.sleep(3 * (step.step == 'rank'))"
+    dawdle = (
+        "import time, efire.engine.cache as cache; cache._keep = lambda step, *_: time.sleep(3 * (step.step == 'rank'))"
+    )
     assert run_with_fault(dawdle).returncode == 0
     artifacts = find(prefect_api, "artifacts", last_flow_run(prefect_api))
     assert ("rank", 100) in [(each["description"], each["data"]) for each in artifacts if each["type"] == "progress"]
@@ -193,7 +195,9 @@ def test_a_long_step_shows_its_progress(prefect_api):
 
 @server
 def test_ctrl_c_stops_quietly():
-    done = run_with_fault("import os, efire.cache; efire.cache._keep = lambda *_: os.kill(os.getpid(), 2)")
+    done = run_with_fault(
+        "import os, efire.engine.cache; efire.engine.cache._keep = lambda *_: os.kill(os.getpid(), 2)"
+    )
     assert (done.returncode, done.stderr) == (130, "")
     assert not Path("out").exists()
 

@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from efire import example
-from efire.run_folder import read_summary
-from efire.tasks.server import HOST, NO_TELEMETRY
+from efire.cli.server import HOST, NO_TELEMETRY
+from efire.runs.folder import read_summary
 from tests.flows.processes import efire, eventually, find, free_port, python, running
 
 PREFECT_YAML = Path(__file__).parents[2] / "prefect.yaml"

@@ -4,23 +4,21 @@ from pathlib import Path
 
 import pytest
 
-from efire.database import Database
-from efire.ingest import ingest_all
-from efire.read.naming import read_naming
-from efire.read.sources import sources
+from efire.engine.database import Database
+from efire.engine.runner import Runner
+from efire.names.numbering import number_files
+from efire.pipeline import STAGES
+from efire.read.sources import sources, sources_by_role
 from efire.read.triples import open_triples
 from efire.settings import Settings
-from efire.steps import Runner, open_tables
 
 
 class Ingested:
-    def __init__(self, files, merged):
-        self.files, self.merged, self.info = files, merged, merged.info
-        self.notes = "\n".join(merged.info["notes"])
+    def __init__(self, run):
+        self.run, self.info, self.notes = run, run.outputs[-1].report, "\n".join(run.outputs[-1].notes)
 
     def query(self, sql):
-        with Database() as db:
-            open_tables(db, [*self.files, self.merged])
+        with self.run.database(" ".join(name for name in self.run.tables if "." not in name)) as db:
             return db.rows(sql)
 
     def scores(self, columns="subject, relation, object, round(score, 6)"):
@@ -46,8 +44,11 @@ def save(tmp_path):
 def ingested(tmp_path):
     def ingested(mentions, documents=None, entity_aliases=None, relation_aliases=None, **settings):
         run = Runner(Settings(**settings), Path(tempfile.mkdtemp(dir=tmp_path)))
-        naming = run(read_naming, sources(entity_aliases), sources(relation_aliases))
-        return Ingested(*ingest_all(run, {"mentions": sources(mentions), "documents": sources(documents)}, naming, []))
+        tables = {"mentions": mentions, "documents": documents}
+        given = sources_by_role(tables | {"entity_aliases": entity_aliases, "relation_aliases": relation_aliases})
+        STAGES.ingest(run, given)
+        number_files(run, given)
+        return Ingested(run)
 
     return ingested
 

@@ -36,7 +36,7 @@ def test_no_row_vanishes(ingested, save):
     rows = ["a,r,b,,,One.", "a,r,b,,,One.", "=c,r,,,,", "a,r,c,,,", "a,r", "a,NA,d,,,"]
     read = ingested(save("m.csv", HEADER + "\n".join(rows)), skip_bad_rows=True)
     assert read.info["input_rows"] == {"rows": 6, "used": 3, "repeated": 1, "skipped": 2}
-    skipped = list(csv.DictReader((read.merged.folder / "skipped.csv").read_text().splitlines()))
+    skipped = list(csv.DictReader((read.run.outputs[-1].folder / "skipped.csv").read_text().splitlines()))
     assert [(row["row"], row["subject"], row["reason"][:14]) for row in skipped] == [
         ("4", "'=c", "the object of "),
         ("6", "a", "it has 2 cells"),

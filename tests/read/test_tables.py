@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from efire import InputError
-from efire.database import Database
+from efire.engine.database import Database
 from efire.read.sources import sources
 
 FACTS = [("USA", "capital", "Washington, D.C."), ("Zoë", "code", "007"), ("NA", "is", "1e5")]
@@ -110,8 +110,8 @@ REFUSED = {
         r"(?s)row 5: the relation of \(a, , 0\) is empty.*row 9.*And 2 more",
     ),
     "open-quote.csv": (CLEAN + 'a,r,"b\nc,r,d\n', "row 5: a quote opens a cell"),
-    "latin.csv": (CLEAN.encode("cp1252"), "not text in UTF-8"),
-    "wide-characters.csv": (CLEAN.encode("utf-16"), "not text in UTF-8"),
+    "latin.csv": (CLEAN.encode("cp1252"), "not UTF-8 text"),
+    "wide-characters.csv": (CLEAN.encode("utf-16"), "not UTF-8 text"),
     "empty.csv": ("", "is empty"),
     "empty.json": ("\n", "is empty"),
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:-12], "cut short"),

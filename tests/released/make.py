@@ -8,7 +8,7 @@ from pathlib import Path
 
 import efire
 from efire import example
-from efire.own_files import write_manifest
+from efire.engine.own_files import write_manifest
 
 
 def make(target: Path) -> None:

@@ -6,9 +6,9 @@ import pytest
 
 import efire
 from efire import example
+from efire.decide.methods import BASELINES
+from efire.engine.runner import execute
 from efire.report import content
-from efire.settings import BASELINES
-from efire.steps import execute
 from tests.cases import constraints_frame, mentions_frame, random_case, triples_of
 
 
@@ -17,13 +17,13 @@ def drafts(monkeypatch):
     """What the report's step returned in each run."""
     found = []
 
-    def recording(step, *arguments, **hooks):
-        output = execute(step, *arguments, **hooks)
-        if step is content.draft_report:
-            found.append(output.info)
+    def recording(call, *arguments, **hooks):
+        output = execute(call, *arguments, **hooks)
+        if call.step is content.draft_report:
+            found.append(output.report)
         return output
 
-    monkeypatch.setattr("efire.steps.execute", recording)
+    monkeypatch.setattr("efire.engine.runner.execute", recording)
     return found
 
 

@@ -1,0 +1,1 @@
+"""The methods: easy first, the weights, the ILP and the ranking."""

@@ -1,0 +1,81 @@
+"""Stage 1: accept the pinned facts, then the triples with the most redundancy, and bar what conflicts with them."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from efire.constraints.conflicts import Triples
+from efire.constraints.entity_types import against_the_tagger
+from efire.constraints.slots import Slots
+from efire.engine.database import Database
+from efire.engine.steps import SETTING, Work, step
+from efire.errors import InputError
+from efire.solver.problem import Flags, bit_sets
+
+
+class StageOneReport(TypedDict):
+    easy_facts: int
+    pinned_facts: int
+
+
+READS, MAY_READ, WRITES = "tallies relations slots.npz", "periods tags types", "triples barred_slots relation_slots"
+
+
+@step(reads=READS, may_read=MAY_READ, writes=WRITES, summarised=True)
+def easy_first(work: Work, *, epsilon: float = SETTING) -> StageOneReport:
+    """Accept the pinned facts, then the triples with the most redundancy."""
+    return _decide(work, epsilon)
+
+
+@step(reads=READS, may_read=MAY_READ, writes=WRITES, summarised=True)
+def pins_only(work: Work) -> StageOneReport:
+    """Accept the pinned facts, for a method that has no easy stage."""
+    return _decide(work, None)
+
+
+def _decide(work: Work, epsilon: float | None) -> StageOneReport:
+    """Write `triples` with their `status`, and the tables that say which scores stage 2 reads as 0."""
+    db = work.db
+    triples = Triples.from_table(db, "tallies", Slots.load(work.file("slots.npz")))
+    redundancy, vetoed = db.arrays("SELECT redundancy_score, vetoed FROM tallies ORDER BY id").values()
+    pinned = triples.overrules
+    if pinned.any():
+        _refuse_conflicting_pins(db, triples)
+
+    # A triple at odds with the tagger is no easy decision: the ILP weighs the two against each other.
+    sure = (redundancy > (np.inf if epsilon is None else epsilon)) & ~against_the_tagger(db, triples)
+    visited = np.flatnonzero(pinned | (sure & ~vetoed & ~triples.self_conflicting))
+    accepted = triples.problem.greedy(visited[np.lexsort((-redundancy[visited], ~pinned[visited]))])
+    blocked = triples.problem.opposed(accepted) | triples.self_conflicting
+    db.load("decided", id=np.arange(len(accepted)), accepted=accepted, blocked=blocked, sure=sure)
+
+    zeroes = epsilon is not None
+    masks = _load_barred_slots(db, triples, accepted & zeroes)
+    db.run("decide/triples", masks=masks, zeroes=zeroes)
+    work.save("triples", "barred_slots", "relation_slots")
+    return {"easy_facts": int((accepted & ~pinned).sum()), "pinned_facts": int(pinned.sum())}
+
+
+def _refuse_conflicting_pins(db: Database, triples: Triples) -> None:
+    triples.blame(db, triples.overrules, np.arange(len(triples.subject)))
+    db.run("decide/pin_faults")
+    if faults := db.values("FROM pin_faults"):
+        raise InputError("\n".join(faults))
+
+
+def _load_barred_slots(db: Database, triples: Triples, accepted: Flags) -> list[str]:
+    """Give each entity of an accepted fact the number of a mask, whose character i says if slot i is closed to it."""
+    slots = triples.slots
+    bars = bit_sets(slots.firmness > 0)
+    entities = np.r_[triples.subject[accepted], triples.object[accepted]]
+    barred: dict[int, int] = {}
+    for entity, slot in zip(entities.tolist(), np.r_[slots.of(triples.relation[accepted])].tolist(), strict=True):
+        barred[entity] = barred.get(entity, 0) | bars[slot]
+    masks = {mask: number for number, mask in enumerate(dict.fromkeys(barred.values()), 1)}
+    db.load("mask_numbers", id=np.array(list(barred), int), mask=np.array([masks[m] for m in barred.values()], int))
+
+    relations = np.arange(len(slots.index) // 2)
+    subject_slot, object_slot = slots.of(relations)
+    loop_barred = slots.firmness[subject_slot, object_slot] > 0
+    db.load("slot_numbers", id=relations, subject_slot=subject_slot, object_slot=object_slot, loop_barred=loop_barred)
+    return [f"{mask:0{len(bars)}b}"[::-1] for mask in masks]

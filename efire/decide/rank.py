@@ -1,0 +1,68 @@
+"""Check the answer, rank its facts, and give each rejected candidate its reason."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from efire.constraints.conflicts import ConflictError, Triples
+from efire.constraints.entity_types import with_best_types, with_tags
+from efire.constraints.slots import Slots
+from efire.engine.database import Database
+from efire.engine.steps import Work, step
+from efire.settings.fields import PERIOD_COLUMNS, TYPE_COLUMNS
+from efire.solver.problem import flags
+
+# Columns that the result has only if the query finds something to put in them.
+OPTIONAL_COLUMNS = {
+    ("subject_name", "object_name"): "FROM entities WHERE label IS NOT NULL",
+    TYPE_COLUMNS: "FROM tags",
+    PERIOD_COLUMNS: "FROM periods",
+}
+
+
+class RankReport(TypedDict):
+    candidates: int
+    facts: int
+    rejected: int
+    reasons: dict[str, int]
+
+
+@step(
+    reads="candidates chosen entities relations slots.npz",
+    may_read="periods tags types",
+    writes="facts rejected facts.csv rejected.csv",
+    summarised=True,
+)
+def rank(work: Work, first_stage: str, last_stage: str) -> RankReport:
+    """Check the answer, rank its facts, and give each rejected candidate its reason."""
+    db = work.db
+    db.run("decide/ranked", last_stage=last_stage)
+    _check_and_blame(db, Slots.load(work.file("slots.npz")))
+    db.run("decide/results", first_stage=first_stage)
+    unused = [name for group, query in OPTIONAL_COLUMNS.items() if not db.rows(f"{query} LIMIT 1") for name in group]
+    unused += [name for name in db.columns("candidates") if name != "beaten_by" and not db.has("candidates", name)]
+    for table in ("facts", "rejected"):
+        for column in unused:
+            db.execute(f"ALTER TABLE {table} DROP {column}")
+        work.save(table)
+        db.write_for_spreadsheets(table, work.folder / f"{table}.csv")
+
+    facts = db.value("SELECT count(*) FROM facts")
+    reasons = dict(db.rows("SELECT reason, count(*) FROM rejected GROUP BY ALL ORDER BY ALL"))
+    rejected = sum(reasons.values())
+    return {"candidates": facts + rejected, "facts": facts, "rejected": rejected, "reasons": reasons}
+
+
+def _check_and_blame(db: Database, slots: Slots) -> None:
+    """Make `blame`, `overruling` and `chosen_tags`. No accepted fact may be blamed, whatever the solver claimed."""
+    triples = Triples.from_table(db, "candidates", slots)
+    typed, count = with_tags(db, triples), len(triples.subject)
+    best_first = db.arrays("SELECT id FROM ranked ORDER BY rank, id")["id"]
+    accepted = with_best_types(typed, flags(best_first, count))
+    precedence = np.full(len(accepted), count)
+    precedence[best_first] = np.arange(len(best_first))
+    typed.blame(db, accepted, precedence)
+    db.load("overruling", id=np.flatnonzero(triples.overruling(accepted[:count])))
+    db.load("chosen_tags", id=np.flatnonzero(accepted[count:]))
+    if broken := db.rows("FROM blame SEMI JOIN ranked USING (id) LIMIT 1"):
+        raise ConflictError(f"The answer breaks {broken[0][2:]}, so it was not written. Please report this.")

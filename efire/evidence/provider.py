@@ -1,0 +1,37 @@
+"""What a provider of evidence is: a step that gives candidates some terms, each with its weight and its wording."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from efire.engine.steps import Step, Work
+
+
+class Term(NamedTuple):
+    """Each is measured so that more is better, which keeps every default weight positive."""
+
+    weight: float
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Provider:
+    """Its step adds a part to the table `terms`, unless the setting `switch` is off."""
+
+    step: Step[..., Any]
+    terms: dict[str, Term]
+    switch: str | None = None
+
+
+def save_terms(work: Work, view: str) -> None:
+    """Write `terms` from a view with a candidate's `id`, a column for each term, and for some a column TERM_note."""
+    db = work.db
+    db.execute(f"CREATE TABLE provided AS FROM {view}")
+    columns = db.columns("provided")
+    rows = " UNION ALL ".join(
+        f"""SELECT id::INTEGER AS id, '{term}' AS term, coalesce({term}, 0)::DOUBLE AS value, {note}::VARCHAR AS note
+        FROM provided WHERE {term} <> 0 OR {note} IS NOT NULL"""
+        for term in columns
+        if term != "id" and not term.endswith("_note")
+        for note in [f"{term}_note" if f"{term}_note" in columns else "NULL"]
+    )
+    db.write(f"({rows})", work.folder / "terms.parquet", ordered=False)

@@ -1,0 +1,1 @@
+"""A module for each provider of terms. evidence/terms.py lists them."""

@@ -1,0 +1,29 @@
+"""Rules mined from the KB: one relation brings another on the same pair, or rules out its own reverse."""
+
+from typing import TypedDict
+
+from efire.engine.steps import Work, step
+from efire.evidence.provider import Provider, Term, save_terms
+
+
+class RulesReport(TypedDict):
+    mined_rules: int
+
+
+@step(reads="beliefs kb_facts coincidences one_way_relations relations", writes="terms mined_rules", summarised=True)
+def apply_rules(work: Work) -> RulesReport:
+    """Pass evidence between the facts on one pair of entities."""
+    work.db.run("evidence/mined_rules")
+    work.save("mined_rules")
+    save_terms(work, "rule_terms")
+    return {"mined_rules": work.db.value("SELECT count(*) FROM mined_rules")}
+
+
+PROVIDER = Provider(
+    apply_rules,
+    {
+        "rule": Term(1.0, "support from another fact on the pair, by a rule mined from the KB"),
+        "one_way": Term(1.0, "whether the reverse fact is stronger, in a relation that holds one way only"),
+    },
+    switch="rules",
+)

@@ -1,0 +1,1 @@
+"""Turn each file of mentions into the tables `scores` and `mentions`."""

@@ -1,0 +1,1 @@
+"""Give each entity and relation one name and one id."""

@@ -1,0 +1,75 @@
+"""Give the names of all the files their ids."""
+
+from typing import TypedDict
+
+from efire.engine.runner import Runner
+from efire.engine.steps import Info, Work, step
+from efire.engine.tables import open_tables
+from efire.ingest.accounts import account_of, grouped_remarks, save_skipped
+from efire.ingest.mentions import FileReport, count_relations, ingest
+from efire.names.notes import note_variants
+from efire.read.sources import Given
+from efire.settings.fields import TYPE_COLUMNS
+
+
+class NamesReport(TypedDict):
+    mentions: int
+    repeats: int
+    entities: int
+    relations: int
+    typed: bool
+    input_rows: dict[str, int]
+    input_files: list[Info]
+
+
+def number_files(run: Runner, given: Given) -> NamesReport:
+    return run(number_names, run.reports(ingest), [source.name for source in given["mentions"]]).report
+
+
+@step(
+    reads="scores mentions file_relations",
+    may_read="labels spellings skipped_rows normalized",
+    writes="entities relations repeats files",
+    may_write="skipped skipped.csv",
+    summarised=True,
+)
+def number_names(work: Work, files: list[FileReport], file_names: list[str]) -> NamesReport:
+    """Number the entities and relations in code-point order, and find the mentions that repeat another."""
+    db = work.db
+    db.run("names/entities")
+    db.run("ingest/repeats", numbers=[file["file"] for file in files], file_names=file_names)
+    relations = count_relations(work, "relations", "The input")
+    if not db.value("SELECT count(label) FROM entities"):
+        db.execute("ALTER TABLE entities DROP label")
+    work.save("entities", "relations", "repeats", "files")
+
+    repeated = dict(db.rows("SELECT file, sum(rows) FROM repeated GROUP BY file"))
+    accounts = [
+        account_of(name, file, repeated.get(file["file"], 0)) for name, file in zip(file_names, files, strict=True)
+    ]
+    rows = {key: sum(account[key] for account in accounts) for key in ("rows", "used", "repeated", "skipped")}
+    work.note(*grouped_remarks(file_names, files), *note_variants(db))
+    if rows["repeated"]:
+        work.note(f"{rows['repeated']:,} of {rows['rows']:,} rows repeat another in one text, and count once.")
+    if rows["skipped"]:
+        work.note(save_skipped(work, rows))
+    if not relations:
+        what = "No mention has a relation but NA" if rows["used"] else "The input has no mention"
+        work.note(f"{what}: the result is empty.")
+    repeats = db.value("SELECT count(*) FROM repeats")
+    return {
+        "mentions": sum(file["mentions"] for file in files) - repeats,
+        "repeats": repeats,
+        "entities": db.value("SELECT count(*) FROM entities"),
+        "relations": relations,
+        "typed": any(set(TYPE_COLUMNS) & set(file["columns"]) for file in files),
+        "input_rows": rows,
+        "input_files": accounts,
+    }
+
+
+@step(writes="entities relations")
+def no_mentions(work: Work) -> None:
+    """For a command that works on a KB alone."""
+    open_tables(work.db, {"entities": [], "relations": []})
+    work.save("entities", "relations")

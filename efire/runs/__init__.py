@@ -1,0 +1,1 @@
+"""Finished runs: their folder, publishing, evaluation, comparison and export."""

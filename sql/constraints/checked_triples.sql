@@ -1,0 +1,22 @@
+-- The distinct triples to check, in the order of their rows, with the tables of names that a run would have.
+CREATE TABLE entities AS
+SELECT (row_number() OVER (ORDER BY key) - 1)::INTEGER AS id, key, key AS name
+FROM (SELECT subject AS key FROM given UNION SELECT object FROM given);
+
+CREATE TABLE relations AS
+SELECT (row_number() OVER (ORDER BY key) - 1)::INTEGER AS id, key, key AS name FROM (SELECT DISTINCT relation AS key FROM given);
+
+CREATE TABLE numbered_rows AS
+SELECT given.* REPLACE (s.id AS subject, r.id AS relation, o.id AS object)
+FROM given JOIN entities s ON s.key = subject JOIN relations r ON r.key = relation JOIN entities o ON o.key = object;
+
+CREATE TABLE checked AS
+SELECT (row_number() OVER (ORDER BY min(row)) - 1)::INTEGER AS id, subject, relation, object, min(row) AS row,
+    bool_or(coalesce(try_cast(overrules AS BOOLEAN), false)) AS overrules
+FROM numbered_rows
+GROUP BY subject, relation, object;
+
+CREATE VIEW dated AS
+SELECT id, $file AS file, numbered_rows.row, valid_from, valid_to
+FROM numbered_rows JOIN checked USING (subject, relation, object)
+WHERE coalesce(valid_from, valid_to) IS NOT NULL;

@@ -1,0 +1,37 @@
+-- The terms that come from the entities' other facts.
+CREATE VIEW typed AS
+WITH seated AS (
+    -- A fact that holds for a period has no rival in another period's.
+    SELECT *, id NOT IN (SELECT id FROM periods) AS timeless
+    FROM ends JOIN filled USING (entity, slot) JOIN slot_limits USING (slot) LEFT JOIN kb_fit USING (entity, slot)
+)
+SELECT id,
+    from_units(sum(units(timeless::INTEGER * exclusive * ln(belief / greatest(total, belief))))) AS rivals,
+    from_units(sum(units(agreement + 0.5 * holds::INTEGER * (1 - exclusive)))) AS kb_type,
+    -from_units(sum(units(disagreement))) AS kb_clash,
+    bool_or(holds AND is_unique AND timeless) AS slot_taken
+FROM seated
+GROUP BY id;
+
+-- An extractor that gives a relation far more often than the KB has it is inventing some.
+CREATE VIEW relation_rarity AS
+WITH extracted AS (
+    SELECT relation, from_units(sum(units(belief))) AS mass FROM beliefs GROUP BY relation
+), held AS (
+    SELECT relation, count(*) AS facts FROM kb_facts GROUP BY relation
+), compared AS (
+    SELECT relation, coalesce(facts, 0) AS seen,
+        sum(facts) OVER () * mass / greatest(from_units(sum(units(mass)) OVER ()), 1e-12) AS expected
+    FROM extracted LEFT JOIN held USING (relation)
+)
+SELECT relation, least(greatest(ln((seen + 1) / (expected + 1)), -2), 0) AS kb_relation
+FROM compared
+WHERE expected IS NOT NULL;
+
+CREATE VIEW context_terms AS
+SELECT id, rivals, -share AS clash, kb_type, kb_clash, -(slot_taken IS TRUE AND NOT in_kb)::INTEGER AS kb_rival, kb_relation,
+    in_kb::INTEGER AS known,
+    CASE WHEN kb_rival < 0 THEN 'the KB has another value' END AS kb_rival_note,
+    CASE WHEN in_kb THEN 'already in the KB' END AS known_note
+FROM standings LEFT JOIN typed USING (id) LEFT JOIN clashes USING (id) LEFT JOIN relation_rarity USING (relation)
+LEFT JOIN (SELECT id, in_kb FROM beliefs) USING (id);

@@ -1,0 +1,20 @@
+-- What a triple's own scores say of it.
+CREATE VIEW score_terms AS
+WITH summed AS (
+    SELECT id, least(greatest(max(peak), 0.01), 0.99) AS best, from_units(sum(total)) AS total, max(damped / peak) AS times
+    FROM support
+    GROUP BY id
+), pair_mentions AS (
+    SELECT s.id AS subject, o.id AS object, count(*) AS of_pair
+    FROM (FROM mentions ANTI JOIN repeats USING (file, mention)) m
+    JOIN entities s ON s.key = m.subject JOIN entities o ON o.key = m.object
+    WHERE $comparable
+    GROUP BY ALL
+)
+SELECT id,
+    CASE WHEN $comparable THEN ln(best / (1 - best)) END AS confidence,
+    -- Among several sources, no number of repeats is worth a second vote.
+    CASE WHEN $several THEN 0.5 * (1 - 1 / times) ELSE ln(times) END AS repeats,
+    ln(CASE WHEN total > 0 THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
+    -(subject = object)::INTEGER AS self_loop
+FROM standings LEFT JOIN summed USING (id) LEFT JOIN pair_mentions USING (subject, object);

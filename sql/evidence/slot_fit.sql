@@ -1,0 +1,43 @@
+-- What an entity's other facts say of a triple: those extracted as rivals in its slots, those in the KB of its type.
+-- Relation i has the subject slot 2i and the object slot 2i + 1.
+CREATE TABLE ends AS
+SELECT id, belief, 2 * relation + side AS slot, CASE side WHEN 0 THEN subject ELSE object END AS entity
+FROM beliefs, range(2) sides(side);
+
+CREATE TABLE kb_seats AS
+SELECT 2 * relation + side AS slot, CASE side WHEN 0 THEN subject ELSE object END AS entity, count(*) AS facts
+FROM kb_facts, range(2) sides(side)
+GROUP BY ALL;
+
+CREATE TABLE filled AS SELECT entity, slot, max(belief) AS best, from_units(sum(units(belief))) AS total FROM ends GROUP BY ALL;
+
+-- `exclusive` is 1 for a slot in which an entity has one value, and nears 0 where the KB and the mentions give it many.
+-- Five imagined facts stand in where they say little.
+CREATE TABLE slot_limits AS
+SELECT slot, u.slot IS NOT NULL AS is_unique,
+    CASE WHEN is_unique THEN 1 ELSE ((from_units(sum(units(best))) + 1.5) / (from_units(sum(units(total))) + 5)) ** 2 END AS exclusive
+FROM (SELECT slot, best, total FROM filled UNION ALL SELECT slot, 1, facts FROM kb_seats) LEFT JOIN unique_slots u USING (slot)
+GROUP BY slot, is_unique;
+
+-- How many entities two slots share in the KB, as a share of the smaller.
+CREATE TABLE slot_sizes AS SELECT slot, count(*) AS size FROM kb_seats GROUP BY slot;
+CREATE TABLE slot_overlaps AS
+SELECT a.slot, b.slot AS other, count(*) AS shared
+FROM (FROM kb_seats WHERE slot >= 0) a JOIN kb_seats b USING (entity)
+GROUP BY ALL;
+
+CREATE TABLE kb_fit AS
+WITH compared AS (
+    SELECT entity, mine.slot, held.slot = mine.slot AS same, least(a.size, b.size) AS smaller,
+        coalesce(shared, 0) / (smaller + 1) AS overlap
+    FROM (SELECT DISTINCT entity, slot FROM ends) mine
+    JOIN kb_seats held USING (entity)
+    JOIN slot_sizes a ON a.slot = mine.slot
+    JOIN slot_sizes b ON b.slot = held.slot
+    LEFT JOIN slot_overlaps o ON o.slot = mine.slot AND o.other = held.slot
+)
+SELECT entity, slot, bool_or(same) AS holds,
+    from_units(sum(units(overlap - 0.3))) / (count(*) + 0.5) AS agreement,
+    count(*) FILTER (overlap < 0.01 AND smaller >= 10) / (count(*) + 0.5) AS disagreement
+FROM compared
+GROUP BY ALL;

@@ -1,9 +1,0 @@
--- The entities of the facts, each with the name to show: its display name, if it has one.
-CREATE VIEW nodes AS
-SELECT name, coalesce(min(label), name) AS shown
-FROM (SELECT subject AS name FROM facts UNION SELECT object FROM facts)
-LEFT JOIN (FROM entities UNION ALL BY NAME SELECT NULL::VARCHAR AS label WHERE false) USING (name)
-GROUP BY name
-ORDER BY name;
-
-CREATE VIEW neo4j_nodes AS SELECT name AS "id:ID", shown AS name, 'Entity' AS ":LABEL" FROM nodes;

@@ -1,0 +1,1 @@
+from tests.read.conftest import ingested, save  # noqa: F401
