@@ -3,7 +3,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: install demo test lint test-server test-browser test-neural test-other-pulp test-wheel
+.PHONY: install demo test lint test-slow test-server test-browser test-neural test-other-pulp test-wheel
 
 install: .venv/.installed
 
@@ -19,6 +19,9 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+test-slow: install
+	$(BIN)/pytest -q -n 2 -m slow
+
 test-server: install
 	$(BIN)/pytest -q -m server
 
@@ -29,7 +32,7 @@ test-browser: install
 test-neural: $(UV)
 	UV_PROJECT_ENVIRONMENT=.venv-neural $(UV) sync --quiet --locked --inexact --python $(PYTHON)
 	.tools/bin/pip --python .venv-neural/bin/python install --quiet torch==2.13.0
-	.venv-neural/bin/pytest -q -m neural
+	.venv-neural/bin/pytest -q -m 'neural or text'
 
 # The lock file gives PuLP 3 to Python 3.11, and PuLP 4 to later ones.
 test-other-pulp: install

@@ -115,6 +115,7 @@ def test_a_run_out_of_time_is_conflict_free_and_states_a_true_gap():
 
 @pytest.mark.parametrize("method", PAPER_METHODS)
 @pytest.mark.parametrize("name", SETS)
+@pytest.mark.slow
 def test_the_reference_values_hold(shared_data, name, method):
     expected = json.loads((shared_data / "reference.json").read_text())[name]
     files = {role: shared_data / name / f"{role}.tsv" for role in ("constraints", "gold")}

@@ -8,6 +8,7 @@ from efire.errors import InputError
 from efire.names.matching import require_shared_relation, respell
 from efire.read.keys import NAMING
 from efire.read.sources import Given
+from efire.settings.fields import PERIOD_COLUMNS
 
 # Clashes grow with the square of this.
 MAX_LEARNT_RELATIONS = 5_000
@@ -32,7 +33,7 @@ def list_relations(work: Work) -> None:
     work.save("in_use")
 
 
-@step(reads="statements entities relations", may_read=NAMING, writes="kb")
+@step(reads="statements entities relations", may_read=NAMING, writes="kb", may_write="kb_dates")
 def spell_kb(work: Work) -> None:
     """Spell the KB's facts as the mentions do."""
     db = work.db
@@ -42,6 +43,8 @@ def spell_kb(work: Work) -> None:
     respell(db, "entities", "FROM kb_entities")
     db.run("names/kb")
     work.save("kb")
+    if db.has("statements", *PERIOD_COLUMNS):
+        work.save("kb_dates")
 
 
 @step(reads="kb in_use", writes="learnt")

@@ -14,6 +14,7 @@ from efire.read.keys import NAMING
 from efire.read.sources import RDF_SYNTAXES
 from efire.read.tables import open_table, refuse
 from efire.read.triples import open_triples, save_skipped
+from efire.settings.fields import PERIOD_COLUMNS, TRIPLE
 
 OPTIONAL_COLUMNS = ("other", "action", "origin", "support", "strength")
 
@@ -30,9 +31,10 @@ def read_kb(work: Work, files: list[Source], *, skip_bad_rows: bool = SETTING) -
     """Read a KB's facts as its file spells them, or its schema."""
     db, source, form = work.db, files[0], format_of(files[0])
     if form == "table":
-        open_triples(db, source, skip_bad_rows=skip_bad_rows)
+        dates = open_triples(db, source, optional=PERIOD_COLUMNS, skip_bad_rows=skip_bad_rows)
         save_skipped(work, source)
-        db.execute("CREATE VIEW statements AS SELECT subject, relation, object FROM triples_read")
+        columns = [*TRIPLE, *dates, *[f"{literal(source.name)} AS file", "row"] * bool(dates)]
+        db.execute(f"CREATE VIEW statements AS SELECT {', '.join(columns)} FROM triples_read")
     elif form == "openke":
         read_openke(db, *files)
     else:

@@ -134,7 +134,11 @@ def _write_scores(work: Work, opened: Mentions, rows: str) -> int:
     db, name = work.db, opened.table.source.name
     details = "".join(f", {column}" for column in (*DETAILS, "extra") if column in opened.columns)
     with blaming(opened.table.source):
-        _write(work, "scores", f"SELECT file, row, mention, subject, object, relation, score {details} FROM {rows}")
+        _write(
+            work,
+            "scores",
+            f"SELECT file, row, mention, subject, object, relation, score, unscored {details} FROM {rows}",
+        )
     db.run(
         "ingest/mentions",
         file=_number(opened.table.source),

@@ -6,7 +6,7 @@ FROM mentions WHERE place IS NOT NULL QUALIFY count(*) OVER (PARTITION BY place,
 CREATE TABLE repeated AS
 SELECT file, mention, rows
 FROM alike JOIN (
-    SELECT file, mention, bit_xor(hash(*COLUMNS(* EXCLUDE (file, row, mention)))) AS content
+    SELECT file, mention, bit_xor(hash(*COLUMNS(* EXCLUDE (file, row, mention, unscored)))) AS content
     FROM scores SEMI JOIN alike USING (file, mention)
     GROUP BY file, mention
 ) USING (file, mention)

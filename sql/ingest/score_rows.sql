@@ -20,7 +20,7 @@ WITH numbered AS (
     END AS probability
     FROM numbered
 )
-SELECT $file::BIGINT AS file, *, CASE
+SELECT $file::BIGINT AS file, *, score_given IS NULL OR $kind = 'ignore' AS unscored, CASE
     WHEN fault IS NULL AND subject IS NOT NULL AND relation IS NOT NULL AND object IS NOT NULL AND probability BETWEEN 0 AND 1
     THEN probability
 END AS score

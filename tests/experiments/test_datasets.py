@@ -73,6 +73,7 @@ def test_the_list_gives_credit_and_every_file_is_pinned(capsys):
 
 
 @pytest.mark.parametrize("name", DATA_SETS)
+@pytest.mark.slow
 def test_a_set_is_downloaded_prepared_and_resolved_in_one_command(server, shared_data, tmp_path, name):
     server.read, server.faults = lambda path: (shared_data / "upstream" / path[1:]).read_bytes(), ["cut off"]
     assert main(["datasets", name, "--base-url", server.url, "--out", str(tmp_path), "--resolve"]) == 0
