@@ -3,7 +3,6 @@
 import glob
 import json
 from collections.abc import Iterator
-from itertools import permutations
 from typing import Any
 
 from efire.engine.database import Database, literal
@@ -13,11 +12,7 @@ from efire.errors import InputError
 from efire.read.tables import open_table
 from efire.text.corpus import NA, Argument, read_lines
 from efire.text.matcher import Matcher, Named
-from efire.text.sentences import Sentence, read_sentences
-
-# Beyond these it is a list or a table, not a sentence, and its pairs would grow with the square of its length.
-MAX_NAMES = 40
-MAX_CHARACTERS = 3000
+from efire.text.sentences import MAX_CHARACTERS, MAX_NAMES, Sentence, nearest_pairs, read_sentences
 
 
 @step(reads="statements", writes="all.jsonl train.jsonl test.jsonl rel2id.json train-kb.tsv test-gold.tsv")
@@ -41,7 +36,7 @@ def align(
     with (folder / "all.jsonl").open("w", encoding="utf-8") as file:
         for done, source in enumerate(texts, 1):
             for sentence in read_sentences(source.file, matcher):
-                if len(sentence.entities) > MAX_NAMES or len(sentence.text) > MAX_CHARACTERS:
+                if sentence.is_list:
                     skipped.append(sentence.document)
                 else:
                     file.writelines(json.dumps(line, ensure_ascii=False) + "\n" for line in _lines(sentence))
@@ -72,12 +67,7 @@ def _listed_names(db: Database, source: Source) -> list[Named]:
 
 
 def _lines(sentence: Sentence) -> Iterator[dict[str, Any]]:
-    """A line for each ordered pair of entities. One that is named twice is taken where it is nearest the other."""
-    nearest: dict[tuple[str, str], tuple[Argument, Argument]] = {}
-    for head, tail in sorted(permutations(sentence.entities, 2), key=lambda pair: abs(pair[0].start - pair[1].start)):
-        if head.entity != tail.entity:
-            nearest.setdefault((head.entity, tail.entity), (head, tail))
-    for head, tail in nearest.values():
+    for head, tail in nearest_pairs(sentence.entities):
         spans = {"h": _span(head, sentence.text), "t": _span(tail, sentence.text)}
         yield {"text": sentence.text, **spans, "document": sentence.document}
 

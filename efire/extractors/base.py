@@ -1,11 +1,11 @@
-"""What every extractor offers, and how one is trained, saved and loaded. A new kind is a class and a line in MODELS."""
+"""What every extractor offers, and how one is trained, saved and loaded."""
 
 import json
-import logging
-from collections.abc import Callable, Sequence
-from importlib import import_module
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,23 +13,16 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from efire.engine.writing import replacing
-from efire.errors import EfireError, InputError
-from efire.extractors.settings import ModelName, TrainSettings
-from efire.text.corpus import Mention, read_corpus
-
-logger = logging.getLogger(__name__)
+from efire.errors import InputError
+from efire.extractors.registry import Training, entry_named
+from efire.text.documents import Document, read_documents
+from efire.text.parsing import ENGLISH
 
 FORMAT_VERSION = 1
-MODELS: dict[ModelName, str] = {
-    "maxent": "maxent:MaxEnt",
-    "cnn": "neural:Convolutional",
-    "pcnn": "neural:Convolutional",
-    "cnn-att": "neural:Attentive",
-    "pcnn-att": "neural:Attentive",
-}
 
 Matrix = NDArray[np.float32]
 Report = Callable[[float], None]
+Item = TypeVar("Item")
 
 
 class Parameters(NamedTuple):
@@ -39,53 +32,62 @@ class Parameters(NamedTuple):
     names: dict[str, Any]
 
 
-class Extractor(Protocol):
-    relations: list[str]
+class Found(NamedTuple):
+    """A mention. Its scores sum to at most 1, so relations that are scored independently are a mention each."""
+
+    subject: str
+    object: str
+    scores: Mapping[str, float]
+    document: str = ""
+    sentence: str = ""
+    subject_type: str | None = None
+    object_type: str | None = None
+
+
+class Extractor(ABC):
+    """Turns documents into mentions. One that is trained also has `train`, `parameters` and `restore`."""
+
+    # What it asks of a document: spaCy's parse, and entities, which are looked for where none are given.
+    parses = False
+    entities = False
+    spacy_model = ENGLISH
+    # What it finds in one document depends on the others.
+    whole_corpus = False
+
+    @abstractmethod
+    def extract(self, documents: Iterable[Document]) -> Iterator[Found]: ...
+
+    def read(self, corpus: Path) -> Iterator[Document]:
+        return read_documents(corpus)
 
     @classmethod
-    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self: ...
+    def train(cls, corpus: Path, settings: Any, report: Report) -> Self:
+        """`settings` are of the class that its entry names."""
+        raise NotImplementedError
 
     @classmethod
-    def restore(cls, parameters: Parameters) -> Self: ...
+    def restore(cls, parameters: Parameters) -> Self:
+        raise NotImplementedError
 
-    def parameters(self) -> Parameters: ...
-
-    def distributions(self, mentions: Sequence[Mention]) -> Matrix:
-        """A row for each mention, a column for each of `relations`. Rows sum to 1."""
-
-
-@runtime_checkable
-class PairRanker(Protocol):
-    """An extractor that also judges a pair from all its sentences together."""
-
-    def rank_pairs(self, mentions: Sequence[Mention]) -> tuple[list[tuple[str, str]], Matrix]: ...
+    def parameters(self) -> Parameters:
+        raise NotImplementedError
 
 
-def extractor_class(model: ModelName) -> type[Extractor]:
-    module, name = MODELS[model].split(":")
-    try:
-        found: type[Extractor] = getattr(import_module(f"efire.extractors.{module}"), name)
-    except ModuleNotFoundError as error:
-        if error.name != "torch":
-            raise
-        raise EfireError(f"{model} needs PyTorch. In efire's checkout, run: pip install '.[neural]'") from None
-    return found
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
 
 
-def train(corpus: Path, out: Path, settings: TrainSettings, report: Report = lambda share: None) -> None:
-    """Train on a labelled corpus, and save the model as one safetensors file."""
+def extractor_class(name: str) -> type[Extractor]:
+    return entry_named(name).load()
+
+
+def train(corpus: Path, out: Path, settings: Training, report: Report = lambda share: None) -> None:
+    """Train on a corpus, and save the model as one safetensors file."""
     kind = extractor_class(settings.model)
-    if settings.word_vectors and settings.model == "maxent":
-        raise InputError("maxent has no use for word vectors. Leave them out, or choose a neural model.")
-    mentions = list(read_corpus(corpus, labelled=True))
-    relations = {mention.relation for mention in mentions}
-    if len(relations) < 2 or len({mention.pair for mention in mentions}) < 2:
-        raise InputError(
-            f"{corpus} has too little to learn from. It needs two pairs and two labels, of which NA may be one."
-        )
-    logger.info("Training %s on %s mentions with %d labels", settings.model, f"{len(mentions):,}", len(relations))
-    with replacing(out, [corpus, settings.word_vectors]) as draft:
-        arrays, names = kind.train(mentions, settings, report).parameters()
+    with replacing(out, [corpus, *(value for _, value in settings if isinstance(value, Path))]) as draft:
+        arrays, names = kind.train(corpus, settings, report).parameters()
         header = {"format_version": FORMAT_VERSION, "model": settings.model, "names": names}
         draft.write_bytes(save(arrays, {"efire": json.dumps(header)}))
 

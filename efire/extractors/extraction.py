@@ -1,10 +1,9 @@
-"""Run a trained extractor over a corpus."""
+"""Run an extractor, and write the mentions that it finds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +12,12 @@ from numpy.typing import NDArray
 
 from efire.engine.writing import replacing
 from efire.errors import InputError
-from efire.extractors.base import Extractor, PairRanker, load
+from efire.extractors.base import Extractor, Found, batches, load
+from efire.extractors.pairs import BATCH_SIZE, MIN_SCORE, PairClassifier, PairRanker, found_in
 from efire.text.corpus import NA, Mention, read_corpus
+from efire.text.documents import Document, holds_pairs
+from efire.text.preparation import prepared
 
-BATCH_SIZE = 4096
-MIN_SCORE = 1e-4  # Smaller scores are left out, and so count as NA.
 TEXT = pa.dictionary(pa.int32(), pa.string())
 MENTIONS = pa.schema(
     {
@@ -28,18 +28,26 @@ MENTIONS = pa.schema(
         "score": pa.float64(),
         "document": TEXT,
         "sentence": TEXT,
+        "subject_type": TEXT,
+        "object_type": TEXT,
     }
 )
 
 
 def extract(corpus: Path, model: Path, out: Path) -> int:
-    """Write each mention's distribution over the relations as Parquet, a batch at a time. Returns their number."""
-    extractor, mentions, count = load(model), _distinct_mentions(corpus), 0
-    with _replacing_parquet(out) as draft, pq.ParquetWriter(draft, MENTIONS, store_schema=False) as writer:
-        while batch := list(islice(mentions, BATCH_SIZE)):
-            writer.write_table(_mention_rows(batch, extractor, first_id=count + 1))
-            count += len(batch)
-    return count
+    """Write the mentions that a model finds as Parquet. Returns their number."""
+    extractor = load(model)
+    if isinstance(extractor, PairClassifier) and holds_pairs(corpus):
+        return _write((_scored(batch, extractor) for batch in batches(_distinct_mentions(corpus), BATCH_SIZE)), out)
+    return write_mentions(run_on(extractor, extractor.read(corpus)), out)
+
+
+def run_on(extractor: Extractor, documents: Iterable[Document]) -> Iterator[Found]:
+    return extractor.extract(prepared(documents, extractor.spacy_model, extractor.parses, extractor.entities))
+
+
+def write_mentions(found: Iterable[Found], out: Path) -> int:
+    return _write(map(_listed, batches(found, BATCH_SIZE)), out)
 
 
 def rank_pairs(corpus: Path, model: Path, out: Path) -> int:
@@ -82,19 +90,40 @@ def _distinct_mentions(corpus: Path) -> Iterator[Mention]:
         raise InputError(f"{corpus} holds no mention. Give a corpus such as `efire align` writes.")
 
 
-def _mention_rows(batch: Sequence[Mention], extractor: Extractor, first_id: int) -> pa.Table:
+class _Batch(NamedTuple):
+    """Mentions, and for each score its mention and its relation."""
+
+    found: Sequence[Found]
+    row: NDArray[np.intp]
+    relations: pa.Array
+    scores: NDArray[Any]
+
+
+def _scored(batch: Sequence[Mention], extractor: PairClassifier) -> _Batch:
+    """From a matrix, which is several times faster than from each mention's own scores."""
     scores = extractor.distributions(batch)
     row, relation = np.nonzero(scores >= MIN_SCORE)
-    columns = [
-        _numbers(row + first_id),
-        _repeated([mention.head.entity for mention in batch], row),
-        _repeated([mention.tail.entity for mention in batch], row),
-        _repeated(extractor.relations, relation),
-        _numbers(scores[row, relation].astype(float).round(6)),
-        _repeated([mention.document or "" for mention in batch], row),
-        _repeated([mention.sentence for mention in batch], row),
-    ]
-    return pa.Table.from_arrays(columns, schema=MENTIONS)
+    found = [found_in(mention, {}) for mention in batch]
+    return _Batch(found, row, _repeated(extractor.relations, relation), scores[row, relation])
+
+
+def _listed(found: Sequence[Found]) -> _Batch:
+    row = np.repeat(np.arange(len(found)), [len(each.scores) for each in found])
+    relations = _repeated([name for each in found for name in each.scores], np.arange(len(row)))
+    return _Batch(found, row, relations, np.array([score for each in found for score in each.scores.values()]))
+
+
+def _write(parts: Iterable[_Batch], out: Path) -> int:
+    count = 0
+    with _replacing_parquet(out) as draft, pq.ParquetWriter(draft, MENTIONS, store_schema=False) as writer:
+        for found, row, relations, scores in parts:
+            subjects, objects, _, *details = zip(*found, strict=True)
+            columns = [_numbers(row + count + 1), _repeated(subjects, row), _repeated(objects, row), relations]
+            columns.append(_numbers(scores.astype(float).round(6)))
+            columns += [_repeated([value or "" for value in values], row) for values in details]
+            writer.write_table(pa.Table.from_arrays(columns, schema=MENTIONS))
+            count += len(found)
+    return count
 
 
 def _repeated(values: Sequence[str], rows: NDArray[np.intp]) -> pa.Array:

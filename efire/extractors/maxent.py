@@ -10,7 +10,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from efire.errors import InputError
 from efire.extractors.base import Matrix, Parameters, Report
+from efire.extractors.pairs import PairClassifier
 from efire.extractors.settings import TrainSettings
 from efire.text.corpus import NA, Mention
 
@@ -22,7 +24,7 @@ Slots = dict[str, dict[str, str | None]]
 
 
 @dataclass
-class MaxEnt:
+class MaxEnt(PairClassifier):
     relations: list[str]
     columns: dict[str, int]
     slots: Slots
@@ -30,9 +32,11 @@ class MaxEnt:
     intercepts: Matrix
 
     @classmethod
-    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self:
+    def fit(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self:
         from sklearn.linear_model import LogisticRegression
 
+        if settings.word_vectors:
+            raise InputError("maxent has no use for word vectors. Leave them out, or choose a neural model.")
         slots = _slots(mentions)
         columns = _shared_features(mentions, slots)
         # Each fact weighs the same, or the model would learn the few famous pairs by heart.

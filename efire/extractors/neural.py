@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from efire.extractors.base import Matrix, Parameters, Report
+from efire.extractors.pairs import PairClassifier
 from efire.extractors.settings import TrainSettings
 from efire.extractors.vectors import read_word_vectors
 from efire.text.corpus import Mention
@@ -70,13 +71,13 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]  # Any, where PyT
 
 
 @dataclass
-class Convolutional:
+class Convolutional(PairClassifier):
     relations: list[str]
     words: dict[str, int]
     network: Network
 
     @classmethod
-    def train(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self:
+    def fit(cls, mentions: Sequence[Mention], settings: TrainSettings, report: Report) -> Self:
         torch.manual_seed(settings.seed)
         relations = sorted({str(mention.relation) for mention in mentions})
         words, pretrained = _vocabulary(mentions, settings.word_vectors)
@@ -85,7 +86,7 @@ class Convolutional:
         for word, vector in pretrained.items():
             network.word.weight.data[words[word]] = torch.from_numpy(vector)
         model = cls(relations, words, network.to(_device()))
-        model._fit(cls._bags(mentions), settings, report)
+        model._descend(cls._bags(mentions), settings, report)
         return model
 
     @classmethod
@@ -108,7 +109,7 @@ class Convolutional:
         """Training by sentence is training with attention over bags of one."""
         return [[mention] for mention in mentions]
 
-    def _fit(self, bags: list[list[Mention]], settings: TrainSettings, report: Report) -> None:
+    def _descend(self, bags: list[list[Mention]], settings: TrainSettings, report: Report) -> None:
         device = _device()
         label = {relation: index for index, relation in enumerate(self.relations)}
         examples = [([self._encode(mention) for mention in bag], label[str(bag[0].relation)]) for bag in bags]

@@ -3,18 +3,13 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from efire.extractors.registry import Seeded, Training
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
 
 ModelName = Literal["maxent", "cnn", "pcnn", "cnn-att", "pcnn-att"]
-
-
-class Seeded(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    seed: int = Field(0, ge=0, lt=2**32, description="the seed of every random choice")
 
 
 class TrainingOptions(Seeded):
@@ -22,7 +17,7 @@ class TrainingOptions(Seeded):
     word_vectors: Path | None = Field(None, description="pretrained vectors for them, in GloVe's text format")
 
 
-class TrainSettings(TrainingOptions):
+class TrainSettings(TrainingOptions, Training):
     model: ModelName = Field("maxent", description="the kind of extractor")
 
 

@@ -3,13 +3,14 @@
 import io
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from sys import intern
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from efire.engine.source import Source, decoding, python_literal
 from efire.errors import InputError
@@ -39,10 +40,19 @@ class Mention(NamedTuple):
     tail: Argument
     relation: str | None = None
     document: str | None = None
+    # The tokens in their own case, if the corpus gave them.
+    words: tuple[str, ...] = ()
+    # The sentence as a span of spaCy's, if it has been parsed.
+    parse: Any = None
 
     @property
     def pair(self) -> tuple[str, str]:
         return self.head.entity, self.tail.entity
+
+    def characters(self, argument: Argument) -> tuple[int, int]:
+        """Where an argument stands in `sentence`."""
+        starts, ends = word_offsets(self.words) if self.words else tokenize(self.sentence)[1:]
+        return starts[argument.start], ends[argument.end - 1]
 
 
 class Span(BaseModel):
@@ -62,7 +72,7 @@ class Line(BaseModel):
     token: tuple[str, ...] = ()
     text: str = ""
     relation: Name | None = None
-    document: str | None = None
+    document: str | None = Field(None, validation_alias=AliasChoices("document", "id"))
 
 
 def corpus_file(path: Path, *splits: str) -> Path:
@@ -115,13 +125,27 @@ def tokenize(text: str) -> tuple[list[str], list[int], list[int]]:
 
 
 @lru_cache(maxsize=16)
+def word_offsets(words: tuple[str, ...]) -> tuple[list[int], list[int]]:
+    """The characters at which words start and end, once spaces join them."""
+    starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+    return starts[:-1], [start - 1 for start in starts[1:]]
+
+
+def in_tokens(argument: Argument, starts: Sequence[int], ends: Sequence[int]) -> Argument:
+    """From a span of characters to one of the tokens that it touches."""
+    entity, start, end, entity_type = argument
+    return Argument(entity, bisect_right(ends, start), bisect_left(starts, end), entity_type)
+
+
+@lru_cache(maxsize=16)
 def _from_tokens(tokens: tuple[str, ...]) -> tuple[str, list[str]]:
     return " ".join(tokens), [intern(token.lower()) for token in tokens]
 
 
 def _mention(line: Line) -> Mention:
     sentence, tokens = _from_tokens(line.token) if line.token else (line.text, tokenize(line.text)[0])
-    return Mention(sentence, tokens, _argument(line.h, line), _argument(line.t, line), line.relation, line.document)
+    head, tail = _argument(line.h, line), _argument(line.t, line)
+    return Mention(sentence, tokens, head, tail, line.relation, line.document, line.token)
 
 
 def _argument(span: Span, line: Line) -> Argument:
@@ -132,7 +156,5 @@ def _argument(span: Span, line: Line) -> Argument:
         raise ValueError(
             f"pos {[start, end]} covers no word of the {length} {'tokens' if line.token else 'characters'}"
         )
-    if not line.token:
-        _, starts, ends = tokenize(line.text)
-        start, end = bisect_right(ends, start), bisect_left(starts, end)
-    return Argument(span.id or span.name or words.strip(), start, end, span.type)
+    argument = Argument(span.id or span.name or words.strip(), start, end, span.type)
+    return argument if line.token else in_tokens(argument, *tokenize(line.text)[1:])

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise, permutations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
 
@@ -13,6 +14,9 @@ from efire.errors import InputError
 from efire.text.corpus import Argument, Name, parse, read_lines
 from efire.text.matcher import Matcher
 
+# Beyond these it is a list or a table, not a sentence, and its pairs would grow with the square of its length.
+MAX_NAMES = 40
+MAX_CHARACTERS = 3000
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 CLOSING = r"""[.!?。！？]['"’”)\]]*"""  # noqa: RUF001
 ENDS_SENTENCE = re.compile(CLOSING + r"\s*$")
@@ -26,6 +30,13 @@ class Sentence(NamedTuple):
     document: str
     text: str
     entities: list[Argument]
+    # Where it begins in its document, and its span of spaCy's if that has been parsed.
+    start: int = 0
+    parse: Any = None
+
+    @property
+    def is_list(self) -> bool:
+        return len(self.entities) > MAX_NAMES or len(self.text) > MAX_CHARACTERS
 
 
 class GivenSpan(BaseModel):
@@ -59,7 +70,17 @@ def read_sentences(path: Path, matcher: Matcher) -> Iterator[Sentence]:
                 f"{path}, line {number}: {error}. A line is a JSON object with `text` and, if you have them, "
                 "`entities` that each hold `start` and `end`."
             ) from None
-        yield from _split(passage.document or f"{path.name}:{number}", passage.text, entities)
+        document, bounds = passage.document or f"{path.name}:{number}", sentence_bounds(passage.text, entities)
+        yield from (each for each in split(document, passage.text, entities, bounds) if each.entities)
+
+
+def nearest_pairs(entities: list[Argument]) -> list[tuple[Argument, Argument]]:
+    """Each ordered pair of entities. One that is named twice is taken where it is nearest the other."""
+    nearest: dict[tuple[str, str], tuple[Argument, Argument]] = {}
+    for head, tail in sorted(permutations(entities, 2), key=lambda pair: abs(pair[0].start - pair[1].start)):
+        if head.entity != tail.entity:
+            nearest.setdefault((head.entity, tail.entity), (head, tail))
+    return list(nearest.values())
 
 
 def _paragraphs(path: Path) -> Iterator[tuple[int, str]]:
@@ -88,7 +109,7 @@ def _entities(passage: Passage, matcher: Matcher) -> list[Argument]:
     return found
 
 
-def _split(document: str, text: str, entities: list[Argument]) -> Iterator[Sentence]:
+def sentence_bounds(text: str, entities: list[Argument]) -> list[tuple[int, int]]:
     """A full stop ends no sentence inside a name, after an abbreviation or before a small letter."""
     inside = {place for entity in entities for place in range(entity.start + 1, entity.end)}
     cuts = [0]
@@ -96,10 +117,15 @@ def _split(document: str, text: str, entities: list[Argument]) -> Iterator[Sente
         abbreviated = ABBREVIATION.search(text, max(stop.start() - 6, 0), stop.start() + 1)
         if not (stop.end() in inside or abbreviated or text[stop.end() : stop.end() + 1].islower()):
             cuts.append(stop.end())
-    held = defaultdict(list)
+    return [(start, end) for start, end in pairwise([*cuts, len(text)]) if start < end]
+
+
+def split(document: str, text: str, entities: list[Argument], bounds: list[tuple[int, int]]) -> Iterator[Sentence]:
+    """An entity that runs past the end of a sentence is in none."""
+    starts, held = [start for start, _ in bounds], defaultdict(list)
     for entity in entities:
-        index = bisect_right(cuts, entity.start) - 1
-        held[index].append(entity._replace(start=entity.start - cuts[index], end=entity.end - cuts[index]))
-    cuts.append(len(text))
-    for index, found in held.items():
-        yield Sentence(document, text[cuts[index] : cuts[index + 1]].rstrip(), found)
+        start, end = bounds[max(bisect_right(starts, entity.start) - 1, 0)]
+        if start <= entity.start and entity.end <= end:
+            held[start].append(entity._replace(start=entity.start - start, end=entity.end - start))
+    for start, end in bounds:
+        yield Sentence(document, text[start:end].rstrip(), held[start], start)

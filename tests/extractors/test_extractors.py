@@ -1,62 +1,48 @@
-"""The contract of every extractor."""
+"""The paper's extractors, and training and extraction as commands."""
 
 import pickle
 import sys
 
-import duckdb
-import numpy as np
+import pandas as pd
 import pytest
 
-import efire
 from efire.cli import main
-from efire.extractors.base import MODELS, load, train
-from efire.extractors.extraction import extract
+from efire.extractors.base import load, train
 from efire.extractors.settings import TrainSettings
 from efire.text.corpus import read_corpus
-
-EVERY_MODEL = [pytest.param(name, marks=() if name == "maxent" else pytest.mark.neural) for name in MODELS]
-
-
-@pytest.fixture(scope="module", params=EVERY_MODEL)
-def model(request, corpus, tmp_path_factory):
-    path = tmp_path_factory.mktemp("model") / request.param
-    assert main(["train", str(corpus), "--model", request.param, "--out", str(path)]) == 0
-    return path
+from tests.extractors.contract import PairContract
 
 
-def test_it_finds_facts_that_it_was_not_trained_on(model, corpus, truth, tmp_path):
-    assert (
-        main(["extract", str(corpus / "test.jsonl"), "--model", str(model), "--out", str(tmp_path / "m.parquet")]) == 0
-    )
-    result = efire.resolve(tmp_path / "m.parquet", gold=truth, method="efire")
-    assert result.summary["metrics"]["ap"] > 0.8
+class TestMaxEnt(PairContract):
+    name = "maxent"
+
+    def test_types_and_the_id_of_a_record_reach_the_mentions(self, model, write_lines, tmp_path):
+        ada, rome = {"pos": [0, 3], "type": "PER"}, {"pos": [9, 13], "type": "LOC"}
+        for record in ({"h": ada, "t": rome}, {"entities": [ada, rome]}):
+            corpus = write_lines("c.jsonl", {"id": 7, "text": "Ada left Rome.", **record})
+            assert main(["extract", str(corpus), "--model", str(model), "--out", str(tmp_path / "m.parquet")]) == 0
+            first = pd.read_parquet(tmp_path / "m.parquet").iloc[0]
+            assert list(first[["subject", "subject_type", "object_type", "document"]]) == ["Ada", "PER", "LOC", "7"]
 
 
-def test_a_mention_gets_one_distribution_whatever_is_beside_it(model, corpus):
-    extractor, mentions = load(model), list(read_corpus(corpus / "test.jsonl"))
-    together = extractor.distributions(mentions)
-    assert together.shape == (len(mentions), len(extractor.relations))
-    np.testing.assert_allclose(together.sum(1), 1, atol=1e-5)
-    np.testing.assert_allclose(extractor.distributions(mentions[5:6]), together[5:6], atol=1e-5)
+@pytest.mark.neural
+class TestCnn(PairContract):
+    name = "cnn"
 
 
-def test_training_again_gives_the_same_file(model, corpus, tmp_path):
-    train(corpus / "train.jsonl", tmp_path / "again", TrainSettings(model=model.name))
-    assert (tmp_path / "again").read_bytes() == model.read_bytes()
+@pytest.mark.neural
+class TestPcnn(PairContract):
+    name = "pcnn"
 
 
-def test_a_line_for_each_label_is_still_one_mention(model, write_lines, tmp_path):
-    line = {"token": ["Unseen", "words"], "h": {"id": "NA", "pos": [0, 2]}, "t": {"id": "007", "pos": [1, 2]}}
-    assert (
-        extract(
-            write_lines("c.jsonl", line | {"relation": "a"}, line | {"relation": "b"}), model, tmp_path / "m.parquet"
-        )
-        == 1
-    )
-    rows = (
-        duckdb.read_parquet(str(tmp_path / "m.parquet")).aggregate("subject, object, sentence, sum(score)").fetchall()
-    )
-    assert rows == [("NA", "007", "Unseen words", pytest.approx(1, abs=1e-3))]
+@pytest.mark.neural
+class TestCnnAtt(PairContract):
+    name = "cnn-att"
+
+
+@pytest.mark.neural
+class TestPcnnAtt(PairContract):
+    name = "pcnn-att"
 
 
 def test_maxent_learns_a_single_relation(write_lines, tmp_path):

@@ -71,7 +71,7 @@ def test_given_spans_are_taken_and_linked_to_the_kb(write_lines):
     spans = [{"pos": [4, 7], "id": "Q1", "type": "PER"}, {"start": 12, "end": 20}, {"start": 24, "end": 28}]
     path = write_lines("a.jsonl", {"id": 7, "text": "Hi. She saw New York or Rome.", "entities": spans})
     [sentence] = read_sentences(path, matcher("New_York", "Hi"))
-    assert sentence == (
+    assert sentence[:3] == (
         "7",
         "She saw New York or Rome.",
         [("Q1", 0, 3, "PER"), ("New_York", 8, 16, None), ("Rome", 20, 24, None)],
