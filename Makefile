@@ -28,10 +28,11 @@ test-server: install
 test-browser: install
 	$(BIN)/pytest -q -m browser
 
-# In an environment of its own, so that the other tests show that nothing else needs PyTorch.
+# In an environment of its own, so that the other tests show that nothing else needs PyTorch or spaCy.
 test-neural: $(UV)
-	UV_PROJECT_ENVIRONMENT=.venv-neural $(UV) sync --quiet --locked --inexact --python $(PYTHON)
-	.tools/bin/pip --python .venv-neural/bin/python install --quiet torch==2.13.0
+	UV_PROJECT_ENVIRONMENT=.venv-neural $(UV) sync --quiet --locked --inexact --extra text --python $(PYTHON)
+	.tools/bin/pip --python .venv-neural/bin/python install --quiet torch==2.13.0 transformers
+	.ci/spacy-model .venv-neural/bin/python
 	.venv-neural/bin/pytest -q -m 'neural or text'
 
 # The lock file gives PuLP 3 to Python 3.11, and PuLP 4 to later ones.

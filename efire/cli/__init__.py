@@ -30,7 +30,8 @@ COMMANDS = {
     "align": "label text from a knowledge base (distant supervision)",
     "train": "train an extractor",
     "extract": "turn sentences into mentions with a trained extractor",
-    "from-text": "align, train, extract and resolve, as one cached flow",
+    "extractors": "list the extractors, what each needs, and whether that is installed",
+    "from-text": "turn documents into facts, as one cached flow",
     "experiments": "run the paper's experiments",
     "datasets": "list and download public data sets",
 }
