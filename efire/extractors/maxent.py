@@ -37,7 +37,7 @@ class MaxEnt(PairClassifier):
 
         if settings.word_vectors:
             raise InputError("maxent has no use for word vectors. Leave them out, or choose a neural model.")
-        slots = _slots(mentions)
+        slots = known_slots(mentions)
         columns = _shared_features(mentions, slots)
         # Each fact weighs the same, or the model would learn the few famous pairs by heart.
         repeats = Counter((mention.pair, mention.relation) for mention in mentions)
@@ -94,7 +94,7 @@ def features(mention: Mention, slots: Slots) -> list[str]:
     return found
 
 
-def _slots(mentions: Sequence[Mention]) -> Slots:
+def known_slots(mentions: Sequence[Mention]) -> Slots:
     slots: Slots = defaultdict(dict)
     for mention in mentions:
         if mention.relation != NA:

@@ -33,14 +33,7 @@ class PairClassifier(Extractor):
 
     @classmethod
     def train(cls, corpus: Path, settings: Any, report: Report) -> Self:
-        mentions = list(read_corpus(corpus, labelled=True))
-        relations = {mention.relation for mention in mentions}
-        if len(relations) < 2 or len({mention.pair for mention in mentions}) < 2:
-            raise InputError(
-                f"{corpus} has too little to learn from. It needs two pairs and two labels, of which NA may be one."
-            )
-        logger.info("Training %s on %s mentions with %d labels", settings.model, f"{len(mentions):,}", len(relations))
-        return cls.fit(mentions, settings, report)
+        return cls.fit(labelled_mentions(corpus, settings), settings, report)
 
     def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
         for batch in batches((mention for document in documents for mention in document.mentions()), BATCH_SIZE):
@@ -56,6 +49,17 @@ class PairRanker(Protocol):
     relations: list[str]
 
     def rank_pairs(self, mentions: Sequence[Mention]) -> tuple[list[tuple[str, str]], Matrix]: ...
+
+
+def labelled_mentions(corpus: Path, settings: Any) -> list[Mention]:
+    mentions = list(read_corpus(corpus, labelled=True))
+    relations = {mention.relation for mention in mentions}
+    if len(relations) < 2 or len({mention.pair for mention in mentions}) < 2:
+        raise InputError(
+            f"{corpus} has too little to learn from. It needs two pairs and two labels, of which NA may be one."
+        )
+    logger.info("Training %s on %s mentions with %d labels", settings.model, f"{len(mentions):,}", len(relations))
+    return mentions
 
 
 def found_in(mention: Mention, scores: dict[str, float]) -> Found:
