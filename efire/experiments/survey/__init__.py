@@ -1,0 +1,1 @@
+"""The survey's extractors, each measured on a public benchmark."""
