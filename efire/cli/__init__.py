@@ -33,6 +33,7 @@ COMMANDS = {
     "extractors": "list the extractors, what each needs, and whether that is installed",
     "from-text": "turn documents into facts, as one cached flow",
     "experiments": "run the paper's experiments",
+    "survey": "measure the extractors on public benchmarks",
     "datasets": "list and download public data sets",
 }
 
