@@ -95,12 +95,12 @@ def instances(mentions: Sequence[Mention], spacy_model: str) -> Iterator[Instanc
     known: dict[str, list[Word]] = {}
     for mention, (sentence, head, tail) in zip(mentions, parse_mentions(mentions, spacy_model), strict=True):
         if len(known.get(mention.sentence, ())) != len(sentence):
-            known[mention.sentence] = _words(sentence)
+            known[mention.sentence] = words_of(sentence)
         words = known[mention.sentence]
         yield Instance(words, _entity(head, mention.head.type, sentence), _entity(tail, mention.tail.type, sentence))
 
 
-def _words(sentence: "Span") -> list[Word]:
+def words_of(sentence: "Span") -> list[Word]:
     return [
         Word(
             token.text,
