@@ -1,18 +1,24 @@
 """One input: a file or a DataFrame."""
 
 import ast
-import gzip
 import hashlib
 import io
-import zlib
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, Self, TextIO, cast
 
 from efire.errors import InputError
+
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+# The module that opens each kind of packed file.
+PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD, ".zstd": _ZSTD}
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,13 @@ class Source:
     frame: Any = field(default=None, repr=False, compare=False)
     # For a step that names it only in errors: what that step writes can be reused when the file moves.
     nameless: bool = False
+    # The digests of the files beside it that are read with it.
+    beside: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> list[object]:
+        """All that a step which reads it depends on."""
+        return [self.digest, self.suffix, self.packing, self.beside, None if self.nameless else self.name]
 
     @property
     def file(self) -> Path:
@@ -33,12 +46,16 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        """In lower case, and the one before .gz."""
+        """In lower case, and the one before .gz or the like."""
         return suffix_of(self.path) if self.path else ""
 
     @property
+    def packing(self) -> str:
+        return suffix if (suffix := self.file.suffix.lower()) in PACKERS else ""
+
+    @property
     def gzipped(self) -> bool:
-        return self.file.suffix.lower() == ".gz"
+        return self.packing == ".gz"
 
     @property
     def codec(self) -> str:
@@ -46,7 +63,20 @@ class Source:
         return f"compression = '{'gzip' if self.gzipped else 'uncompressed'}'"
 
     def open(self) -> BinaryIO:
-        return cast(BinaryIO, gzip.open(self.file) if self.gzipped else self.file.open("rb"))
+        opener = import_module(PACKERS[self.packing]).open if self.packing else open
+        return cast(BinaryIO, opener(self.file, "rb"))
+
+    @contextmanager
+    def for_duckdb(self) -> Iterator[Self]:
+        """The same content in a file that DuckDB can unpack."""
+        if self.gzipped or not self.packing:
+            yield self
+            return
+        with tempfile.TemporaryDirectory(prefix="efire-") as folder:
+            path = Path(folder, self.file.stem)
+            with self.open() as packed, path.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+            yield replace(self, path=path)
 
     def text(self) -> TextIO:
         return io.TextIOWrapper(self.open(), "utf-8-sig", newline="")
@@ -67,7 +97,11 @@ def file_digest(path: Path) -> str:
 
 
 def suffix_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return unpacked_name(path).suffix.lower()
+
+
+def unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in PACKERS else path
 
 
 @contextmanager
@@ -77,8 +111,12 @@ def decoding(name: object) -> Iterator[None]:
         yield
     except UnicodeError:
         raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8 (in Excel, as CSV UTF-8).") from None
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise damaged(name, error) from None
+    except Exception as error:
+        # bz2 raises a bare OSError, and the other modules have errors of their own, but are loaded only when needed.
+        is_theirs = type(error).__module__.endswith(("gzip", "zlib", "lzma", "zstd"))
+        if is_theirs or isinstance(error, EOFError) or error.args == ("Invalid data stream",):
+            raise damaged(name, error) from None
+        raise
 
 
 def damaged(name: object, error: Exception) -> InputError:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from efire.engine.database import Database
 from efire.engine.steps import Info, Work
 from efire.ingest.mentions import FileReport
 
@@ -12,6 +13,13 @@ def grouped_remarks(file_names: list[str], files: list[FileReport]) -> list[str]
         if file["remarks"]:
             about.setdefault("; ".join(file["remarks"]), []).append(Path(name).name)
     return [f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {said}." for said, names in about.items()]
+
+
+def copy_notes(db: Database) -> list[str]:
+    """After sql/ingest/repeats.sql."""
+    pairs = db.rows("FROM named_copies")
+    more = f" So it is with {len(pairs) - 1:,} more files." if pairs[1:] else ""
+    return [f"{copy} holds the same table as {first}, which counts once.{more}" for copy, first in pairs[:1]]
 
 
 def account_of(name: str, info: FileReport, in_repeats: int) -> Info:

@@ -54,6 +54,11 @@ def ingest_files(run: Runner, given: Given) -> None:
     )
 
 
+def file_reports(run: Runner) -> list[FileReport]:
+    """In the order in which the files were given."""
+    return run.reports(ingest)
+
+
 @step(
     may_read=f"{NAMING} documents document_entities",
     writes="scores mentions file_relations",
