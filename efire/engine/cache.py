@@ -167,5 +167,5 @@ def _identity(value: object) -> object:
     if isinstance(value, Output):
         return value.digests
     if isinstance(value, Source) and value.path:
-        return [value.digest, value.suffix, value.gzipped, None if value.nameless else value.name]
+        return value.identity
     raise TypeError(f"{value!r} cannot be part of a cache key")

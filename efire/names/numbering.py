@@ -5,8 +5,8 @@ from typing import TypedDict
 from efire.engine.runner import Runner
 from efire.engine.steps import Info, Work, step
 from efire.engine.tables import open_tables
-from efire.ingest.accounts import account_of, grouped_remarks, save_skipped
-from efire.ingest.mentions import FileReport, count_relations, ingest
+from efire.ingest.accounts import account_of, copy_notes, grouped_remarks, save_skipped
+from efire.ingest.mentions import FileReport, count_relations, file_reports
 from efire.names.notes import note_variants
 from efire.read.sources import Given
 from efire.settings.fields import TYPE_COLUMNS
@@ -23,7 +23,7 @@ class NamesReport(TypedDict):
 
 
 def number_files(run: Runner, given: Given) -> NamesReport:
-    return run(number_names, run.reports(ingest), [source.name for source in given["mentions"]]).report
+    return run(number_names, file_reports(run), [source.name for source in given["mentions"]]).report
 
 
 @step(
@@ -48,9 +48,9 @@ def number_names(work: Work, files: list[FileReport], file_names: list[str]) -> 
         account_of(name, file, repeated.get(file["file"], 0)) for name, file in zip(file_names, files, strict=True)
     ]
     rows = {key: sum(account[key] for account in accounts) for key in ("rows", "used", "repeated", "skipped")}
-    work.note(*grouped_remarks(file_names, files), *note_variants(db))
+    work.note(*grouped_remarks(file_names, files), *copy_notes(db), *note_variants(db))
     if rows["repeated"]:
-        work.note(f"{rows['repeated']:,} of {rows['rows']:,} rows repeat another in one text, and count once.")
+        work.note(f"{rows['repeated']:,} of {rows['rows']:,} rows repeat others, and count once.")
     if rows["skipped"]:
         work.note(save_skipped(work, rows))
     if not relations:
