@@ -1,5 +1,6 @@
 # `prefect deploy --all` makes these two deployments. docs/operations.md has the steps.
 # Relative paths start at the folder that you deploy from. `job` takes every option of `efire run`.
+# Set no concurrency_limit: runs take turns by themselves, and a crash can leave Prefect's slot taken for good.
 name: efire
 
 definitions:
@@ -12,16 +13,12 @@ definitions:
         PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
         PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
         PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: "false"
-  one_at_a_time: &one_at_a_time
-    limit: 1
-    collision_strategy: ENQUEUE
 
 deployments:
   - name: nightly
     entrypoint: efire.flows.resolve:resolve
     schedules:
       - cron: "0 2 * * *"
-    concurrency_limit: *one_at_a_time
     work_pool: *work_pool
     parameters:
       job:
@@ -35,7 +32,6 @@ deployments:
     entrypoint: efire.flows.evaluate:evaluate
     schedules:
       - cron: "0 6 * * 1"
-    concurrency_limit: *one_at_a_time
     work_pool: *work_pool
     parameters:
       evaluation:

@@ -1,11 +1,11 @@
 """A whole request: the files to read, the settings, and where the result goes."""
 
-from contextlib import AbstractContextManager
+import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from efire.engine.own_files import MANIFEST
 from efire.engine.source import Source
@@ -13,13 +13,38 @@ from efire.errors import InputError
 from efire.read.sources import Given, Inputs, sources_by_role
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
+from efire.settings.groups import group_schema
+
+if TYPE_CHECKING:
+    from efire.runs.publish import Draft, Outcome
+
+# The most bytes of input that a schedule keeps, unless its job says otherwise.
+SCHEDULED_INPUTS = ByteSize(10**9)
 
 
-class Job(CacheOptions, Settings, Inputs):
+class Paths(BaseModel):
+    """Reads paths as a shell would. In a form or a deployment, none has."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _expanded(cls, given: Any, info: ValidationInfo) -> Any:
+        kind = cls.model_fields[info.field_name or ""].annotation
+        if Path not in (kind, *get_args(kind)):
+            return given
+        return list(map(_path, given)) if isinstance(given, list | tuple) else _path(given)
+
+
+class Job(CacheOptions, Settings, Inputs, Paths):
     """What to resolve, how, and where to publish it."""
 
+    model_config = ConfigDict(json_schema_extra=group_schema)
+
     out: Path = Field(Path("out"), description="the folder for the result")
+    trial: bool = Field(False, description="try these settings: keep the run and compare it, but do not publish it")
     keep: int | None = Field(None, ge=1, description="how many runs to keep in it (default: all)")
+    keep_inputs: ByteSize | None = Field(
+        None, description="room for copies of the inputs, for `efire rerun` (default: 1GB on a schedule, else 0)"
+    )
     max_p25_drop: float | None = Field(None, ge=0, description="refuse a run whose p25 falls by more than this")
     max_changed: float | None = Field(None, ge=0, le=1, description="refuse a run that changes a larger share of facts")
     dask: str | None = Field(None, description="the address of a Dask scheduler for the flow to spread its work over")
@@ -29,6 +54,8 @@ class Job(CacheOptions, Settings, Inputs):
         from efire.decide.methods import method_of
 
         method_of(self).admit(self, has_model=self.model is not None)
+        if self.max_p25_drop is not None and not self.gold:
+            raise InputError("--max-p25-drop has nothing to measure p25 against. Give --gold too.")
         return self
 
     @property
@@ -41,13 +68,19 @@ class Job(CacheOptions, Settings, Inputs):
             raise InputError(f"{self.out} is both the mentions and --out. Publish elsewhere, as in {self.out / 'out'}.")
         return {role: list(map(_pinned, found)) for role, found in sources_by_role(dict(self)).items()}
 
-    def publishing(self, given: Given) -> AbstractContextManager[Path]:
-        from efire.runs.publish import publishing
+    def begin(self, draft: "Draft") -> Given:
+        """Find the inputs, and copy those that are to be kept."""
+        from efire.runs.sharing import copy_inputs
 
-        if self.max_p25_drop is not None and not self.gold:
-            raise InputError("--max-p25-drop has nothing to measure p25 against. Give --gold too.")
-        inputs = [each.path for role in given.values() for each in role if each.path]
-        return publishing(self.out, self.keep, self.gate, inputs)
+        given = self.sources()
+        files = [each for role in given.values() for each in role if each.path]
+        draft.make_room([each.file for each in files])
+        if self.keep_inputs:
+            copy_inputs(files, self.out / "runs", self.keep_inputs, draft.scratch)
+        return given
+
+    def publish(self, draft: "Draft", outcome: "Outcome") -> None:
+        draft.file(outcome, self.keep, self.keep_inputs or 0)
 
     def gate(self, before: Path, after: Path) -> list[str]:
         """What is wrong with the run `after`."""
@@ -65,7 +98,7 @@ class Job(CacheOptions, Settings, Inputs):
         return faults
 
 
-class Evaluation(BaseModel):
+class Evaluation(Paths):
     """Which runs to score, and against what."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -76,6 +109,17 @@ class Evaluation(BaseModel):
     min_p25: float = Field(0, ge=0, le=1, description="fail if the latest run's p25 is below this")
 
 
+def job_name(out: Path) -> str:
+    """After the folder of its result, as in `news-out`."""
+    return "-".join(Path(os.path.normpath(out.absolute())).parts[1:][-2:]) or "out"
+
+
+def _path(given: object) -> object:
+    if isinstance(given, str) and not given.strip():
+        raise ValueError("it is empty. Give a path")
+    return os.path.expanduser(given) if isinstance(given, str | Path) else given  # noqa: PTH111 (this one cannot fail)
+
+
 def _pinned(source: Source) -> Source:
     """A file of an earlier result is recorded where it lies, since the link to it is about to move."""
     if source.path and (source.path.resolve().parent / MANIFEST).exists():
@@ -83,15 +127,22 @@ def _pinned(source: Source) -> Source:
     return source
 
 
-def run_directly(job: Job) -> None:
+def run_directly(job: Job) -> "Outcome":
     """Without Prefect and without a cache."""
+    from efire.engine.notes import collecting_notes
     from efire.engine.progress import WatchedRunner
     from efire.engine.runner import log
     from efire.engine.scratch import scratch_folder
     from efire.pipeline import run_pipeline
+    from efire.runs.publish import drafting
 
-    if job.dask:
-        log.warning("resolve works on this machine alone. `efire run` uses the cluster at %s.", job.dask)
-    given = job.sources()
-    with job.publishing(given) as folder, scratch_folder(folder.parent) as scratch:
-        run_pipeline(WatchedRunner(job.settings, scratch), given, folder)
+    with collecting_notes(), drafting(job.out) as draft:
+        if job.dask:
+            log.warning("resolve works on this machine alone. `efire run` uses the cluster at %s.", job.dask)
+        given = job.begin(draft)
+        with scratch_folder(draft.scratch) as scratch:
+            run_pipeline(WatchedRunner(job.settings, scratch), given, draft.folder)
+        with draft.closed():
+            job.publish(draft, outcome := draft.judge(job.gate, job.trial))
+    outcome.require_accepted()
+    return outcome

@@ -12,6 +12,7 @@ from efire.pipeline import run_pipeline
 from efire.read.sources import Inputs
 from efire.runs.diff import changed_inputs, changed_values, comparing, headline
 from efire.runs.folder import read_summary
+from efire.runs.sharing import holds, recorded_inputs, restore_inputs
 from efire.settings import Settings, validated
 
 
@@ -25,13 +26,15 @@ class Verdict:
 
 def rerun(folder: Path) -> Verdict:
     record = read_summary(folder)
-    given = recorded_sources(folder, record)
     known = {name: value for name, value in record["settings"].items() if name in Settings.model_fields}
     settings = validated(Settings, known, f"{folder / 'summary.json'}: ")
-    hashed = {role: [{"path": each.name, "sha256": each.digest} for each in sources] for role, sources in given.items()}
-    differences = list(changed_inputs(record, {"inputs": hashed}))
+    altered = [each["path"] for each in recorded_inputs(folder) if not holds(folder / each["path"], each["sha256"])]
 
     with tempfile.TemporaryDirectory(prefix="efire-") as scratch:
+        copies = restore_inputs(folder, Path(scratch, "inputs")) if altered else {}
+        given = recorded_sources(folder, record, copies)
+        hashed = {role: [{"path": each.name, "sha256": each.digest} for each in given[role]] for role in given}
+        differences = list(changed_inputs(record, {"inputs": hashed}))
         again = Path(scratch, "run")
         again.mkdir()
         try:
@@ -41,22 +44,23 @@ def rerun(folder: Path) -> Verdict:
         summary = read_summary(again)
         differences += [*_changed_facts(folder, again), *changed_values(record, summary, "metrics")]
 
-    circumstances = list(changed_values(record, summary, "settings", "versions"))
+    circumstances = [f"{name} has changed or gone, so its kept copy was read" for name in altered if name in copies]
+    circumstances += changed_values(record, summary, "settings", "versions")
     if not (record["optimal"] and summary["optimal"]):
         circumstances.append("the ILP stopped at its time limit, so its answer depends on the machine's speed")
     return Verdict(differences, circumstances)
 
 
-def recorded_sources(folder: Path, record: Info) -> dict[str, list[Source]]:
-    """The files that the run read, as they are now. A relative path starts at the run's folder."""
+def recorded_sources(folder: Path, record: Info, copies: dict[str, Path]) -> dict[str, list[Source]]:
+    """The files that the run read: their `copies`, or as they are now. A relative path starts at the run's folder."""
     given: dict[str, list[Source]] = {role: [] for role in Inputs.model_fields}
     for role, files in record["inputs"].items():
         for name in (each["path"] for each in files):
             if name is None:
                 raise InputError(f"{folder} read its {role} from a DataFrame. Only a run on files can be repeated.")
-            if not (folder / name).is_file():
+            if not (path := copies.get(name, folder / name)).is_file():
                 raise InputError(f"{folder} read its {role} from {name}, which is gone. Put it back to repeat the run.")
-            given.setdefault(role, []).append(Source(name, file_digest(folder / name), (folder / name).absolute()))
+            given.setdefault(role, []).append(Source(name, file_digest(path), path.absolute()))
     return given
 
 

@@ -4,9 +4,11 @@ from prefect import flow
 
 from efire.job import Job
 from efire.pipeline import Stages, run_pipeline
-from efire.runs.publish import latest_run
+from efire.runs.publish import Outcome, drafting
 from efire.tasks import stages
-from efire.tasks.artifacts import has_ui, show_run
+from efire.tasks.artifacts import show_run
+from efire.tasks.orphans import in_turn
+from efire.tasks.reporting import FLOW_OPTIONS, conclude, reported
 from efire.tasks.runner import flow_runner
 
 PIPELINE = Stages(
@@ -21,12 +23,18 @@ PIPELINE = Stages(
 )
 
 
-@flow(name="efire-resolve", persist_result=False)
-def resolve(job: Job) -> None:
+@flow(name="efire-resolve", **FLOW_OPTIONS)
+@reported
+def resolve(job: Job) -> Outcome:
     """Resolve extractor outputs into ranked, conflict-free facts. Steps whose inputs have not changed are reused."""
-    given = job.sources()
-    with job.publishing(given) as folder, flow_runner(job.settings, job, job.dask) as run:
-        run_pipeline(run, given, folder, PIPELINE)
-        if has_ui():
-            # As a state, so that a fault in showing the result does not lose it.
-            show_run(folder, latest_run(job.out), return_state=True)
+    with drafting(job.out) as draft, in_turn(draft.scratch):
+        given = job.begin(draft)
+        with flow_runner(job.settings, job, job.dask) as run:
+            run_pipeline(run, given, draft.folder, PIPELINE)
+        with draft.closed():
+            outcome = stages.quality_gate(job, draft)
+            stages.publish(job, draft, outcome)
+        conclude(stages.overview(outcome))
+        show_run(outcome)
+    outcome.require_accepted()
+    return outcome

@@ -1,6 +1,7 @@
 """Run each step as a Prefect task: named, cached across runs, and retried on passing faults."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any
 
 from prefect import State, Task, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
+from prefect.runtime import task_run
 from prefect.states import Completed
 
 from efire.engine.cache import Cache
@@ -19,7 +21,8 @@ from efire.engine.steps import Call, Output
 from efire.errors import EfireError
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
-from efire.tasks.artifacts import progress_artifact
+from efire.tasks.artifacts import has_ui, progress_artifact
+from efire.tasks.reporting import cancellable
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
 # Past this, unchanged files share one task: a task costs more than checking a file, and clutters the UI.
@@ -47,22 +50,69 @@ def retried(function: Any) -> Task[..., Any]:
 @retried
 def run_step(run: Callable[[], Output[Any]], inputs: Sequence[object]) -> State[Output[Any]]:
     """The `inputs` are there for Prefect, which draws the graph of the tasks from them."""
-    output = run()
-    for note in output.notes:
-        get_run_logger().warning("%s", note)
+    with cancellable():
+        output = run()
+    if has_ui():
+        get_run_logger().info("%s: %s", task_run.name, counts(output))
     return Completed(name="Cached" if output.cached else "Completed", data=output)
+
+
+def counts(output: Output[Any]) -> str:
+    """One line on a step: the rows of its tables, its figures for the summary, and its time."""
+    from pyarrow.parquet import read_metadata
+
+    parts = []
+    if rows := [f"{path.stem} {read_metadata(path).num_rows:,}" for path in sorted(output.folder.glob("*.parquet"))]:
+        parts.append("rows of " + ", ".join(rows))
+    report = (
+        {name: value for name, value in output.report.items() if value != 0 or value is False}
+        if output.summarised
+        else {}
+    )
+    if numbers := [f"{name} {_number(value)}" for name, value in report.items() if isinstance(value, int | float)]:
+        parts.append(", ".join(numbers))
+    parts.append("from the cache" if output.cached else f"{output.seconds:.2f} s")
+    return "; ".join(parts).replace("_", " ")
+
+
+def _number(value: float) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else f"{round(value, 4):,}"
+
+
+def distinct_names(sources: Iterable[Source]) -> dict[str, str]:
+    """For the `name` of each, as few of its folders as tell it from the others."""
+    namesakes = defaultdict(set)
+    for source in sources:
+        namesakes[Path(source.name).name].add(source.name)
+    names: dict[str, str] = {}
+    for paths in namesakes.values():
+        for depth in range(1, max(len(Path(path).parts) for path in paths) + 1):
+            tails = {path: str(Path(*Path(path).parts[-depth:])) for path in paths}
+            if len(set(tails.values())) == len(paths):
+                break
+        names |= tails
+    return names
+
+
+def _sources(call: Call[Any]) -> list[Source]:
+    return [each for each in call.arguments if isinstance(each, Source)]
 
 
 @dataclass
 class FlowRunner(WatchedRunner):
     cache: Cache = field(kw_only=True)
+    # What the tasks of the present step call each of its files.
+    file_names: dict[str, str] = field(default_factory=dict, kw_only=True)
 
     def execute_all(self, calls: Sequence[Call[Any]]) -> list[Output[Any]]:
+        self.file_names = distinct_names(source for call in calls for source in _sources(call))
         if len(calls) <= MOST_CACHED_TASKS:
             return self.compute(calls)
 
         def reuse() -> list[Output[Any] | None]:
-            return [self.cache.fetch(call, self.settings, self.scratch) for call in calls]
+            found = [self.cache.fetch(call, self.settings, self.scratch) for call in calls]
+            get_run_logger().info("%s: %d of %d from the cache", calls[0].step.title, sum(map(bool, found)), len(found))
+            return found
 
         found = retried(reuse).with_options(task_run_name=f"{calls[0].step.title}: reuse what is unchanged")()
         changed = [call for call, output in zip(calls, found, strict=True) if not output]
@@ -93,7 +143,7 @@ class FlowRunner(WatchedRunner):
 
     def task_for(self, call: Call[Any], **hooks: Any) -> tuple[Task[..., Any], dict[str, Any]]:
         step = call.step
-        name = " ".join([step.title, *(Path(each.name).name for each in call.arguments if isinstance(each, Source))])
+        name = " ".join([step.title, *(self.file_names[source.name] for source in _sources(call))])
         named = run_step.with_options(name=step.title, description=step.function.__doc__, task_run_name=lambda: name)
         inputs = {part.folder: part for parts in call.tables.values() for part in parts}
         run = partial(self.cache.run, call, self.settings, self.scratch, **hooks)

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ByteSize
 from efire.read.sources import Inputs
 from efire.settings import Model, validated
 from efire.settings.config import read_config
+from efire.settings.groups import grouped
 
 METAVARS = {Path: "PATH", int: "N", float: "X", ByteSize: "SIZE"}
 
@@ -27,9 +29,11 @@ def add_options(
     parser: argparse.ArgumentParser, model: type[BaseModel], positional: str = "", only: Collection[str] = ()
 ) -> None:
     """A list becomes an option that can be repeated, and a bool a switch."""
-    for name, field in model.model_fields.items():
+    headings = cache(lambda title: parser.add_argument_group(title.lower()))
+    for name, title in grouped(model).items():
         if only and name not in only:
             continue
+        field, group = model.model_fields[name], headings(title) if title and not only else parser
         kind, default = field.annotation, field.default
         shown = default.human_readable(decimal=True) if isinstance(default, ByteSize) else default
         words = f"{field.description}" + (f" (default: {shown})" if default and not field.is_required() else "")
@@ -39,14 +43,14 @@ def add_options(
         if name == positional:
             parser.add_argument(name, nargs="*", **common)
         elif kind is bool:
-            parser.add_argument(option, action=argparse.BooleanOptionalAction, **common)
+            group.add_argument(option, action=argparse.BooleanOptionalAction, **common)
         elif get_origin(kind) is Literal:
-            parser.add_argument(option, choices=get_args(kind), **common)
+            group.add_argument(option, choices=get_args(kind), **common)
         elif get_origin(kind) in (list, tuple):
-            parser.add_argument(option, action="append", metavar=metavar, **common)
+            group.add_argument(option, action="append", metavar=metavar, **common)
         else:
             is_input = name in Inputs.model_fields
-            parser.add_argument(option, action=_Once if is_input else "store", metavar=metavar, **common)
+            group.add_argument(option, action=_Once if is_input else "store", metavar=metavar, **common)
     parser.add_argument("--config", type=Path, metavar="FILE.toml", help="any of these options; those given here win")
 
 

@@ -20,6 +20,7 @@ from importlib import import_module, metadata, resources
 from pathlib import Path
 from typing import Any
 
+from efire.engine.notes import collecting_notes
 from efire.engine.own_files import CACHE_STORE
 from efire.engine.runner import execute
 from efire.engine.scratch import link_or_copy, scratch_folder
@@ -110,9 +111,11 @@ class Cache:
         """Fetch the step's output, or compute it in `scratch` and keep it."""
         if found := self.fetch(call, settings, scratch):
             return found
-        output = execute(call, settings, _new_folder(scratch), **hooks)
+        # What the step logs is kept with it, so that it is said again when the step is reused.
+        with collecting_notes(shown=False) as logged:
+            output = execute(call, settings, _new_folder(scratch), **hooks)
         _require_unchanged(call.arguments)
-        output = replace(output, digests=_digests(output.folder))
+        output = replace(output, notes=logged + output.notes, digests=_digests(output.folder))
         if call.step.is_final(output.report):
             _keep(output, self.store / step_key(call, settings), scratch)
         return output

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from efire.engine.own_files import is_registered, register
-from efire.engine.scratch import scratch_folder
+from efire.engine.scratch import scratch_folder, sync
 from efire.errors import InputError
 
 
@@ -18,8 +18,10 @@ def replacing(path: Path, inputs: Iterable[Path | None] = ()) -> Iterator[Path]:
     if any(each and each.resolve() == path.resolve() for each in inputs):
         raise InputError(f"{path} is an input, which efire will not replace. Name another file to write.")
     with scratch_folder(path.parent) as scratch:
-        yield scratch / f"draft-{path.name}"
-        (scratch / f"draft-{path.name}").replace(path)
+        yield (draft := scratch / f"draft-{path.name}")
+        sync(draft)
+        draft.replace(path)
+        sync(path.parent)
 
 
 @contextmanager

@@ -18,9 +18,13 @@ COLUMNS = ("subject", "relation", "object", "rank", "why")
 def comparing(before: Path, after: Path) -> Iterator[Database]:
     """A database with the table `changes`."""
     with Database() as db:
-        for table in ("facts", "rejected"):
-            db.view(f"{table}_before", before / f"{table}.parquet")
-            db.view(f"{table}_after", after / f"{table}.parquet")
+        for side, run in {"before": before, "after": after}.items():
+            db.view(f"facts_{side}", run / "facts.parquet")
+            db.view(f"rejected_{side}", run / "rejected.parquet")
+            if (run / "doubtful.parquet").exists():
+                db.view(f"doubtful_{side}", run / "doubtful.parquet")
+            else:
+                db.execute(f"CREATE VIEW doubtful_{side} AS FROM facts_{side} LIMIT 0")
         db.run("runs/changes")
         yield db
 
@@ -31,12 +35,15 @@ def share_changed(db: Database) -> float:
     return float(changed and changed / db.value("SELECT count(*) + (SELECT count(*) FROM gained) FROM facts_before"))
 
 
+def tally(db: Database) -> dict[str, int]:
+    return dict.fromkeys(KINDS, 0) | dict(db.rows("SELECT change, count(*) FROM changes GROUP BY change"))
+
+
 def headline(db: Database) -> str:
-    counts = dict(db.rows("SELECT change, count(*) FROM changes GROUP BY change"))
-    if not counts:
+    if not any((counts := tally(db)).values()):
         return "The facts are the same."
-    tally = ", ".join(f"{counts.get(kind, 0):,} {kind}" for kind in reversed(KINDS))
-    return f"{tally}: {share_changed(db):.2%} of the facts changed."
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in reversed(counts.items()))
+    return f"{listed}: {share_changed(db):.2%} of the facts changed."
 
 
 def best_changes(db: Database, kind: str, limit: int) -> list[Any]:
