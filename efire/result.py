@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from efire.decide.methods import METHODS
+from efire.engine.notes import collecting_notes
 from efire.engine.runner import Runner
 from efire.engine.steps import Info
 from efire.explain.question import explain
@@ -75,6 +76,7 @@ class Result:
         return "\n".join(lines)
 
 
+@collecting_notes()
 def resolve(
     mentions: Tables, kb: Tables = None, constraints: Tables = None, *, settings: Settings | None = None, **options: Any
 ) -> Result:

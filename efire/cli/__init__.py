@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from efire.engine.interrupts import interruptible
 from efire.engine.terminal import log_to_standard_error
 from efire.errors import EfireError
 
@@ -24,6 +25,7 @@ COMMANDS = {
     "review": "write the facts most worth a person's judgement",
     "export": "write the facts as RDF, JSON Lines or Neo4j files",
     "diff": "show the facts gained, lost and overturned between two runs",
+    "accept": "publish a refused run or a trial, or go back to an earlier run",
     "rerun": "repeat a run from its record and say whether it matches",
     "serve": "start a Prefect server, its UI and a schedule",
     "cache": "show or clear the cache",
@@ -57,7 +59,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     log_to_standard_error()
     try:
-        return int(options.run(options))
+        with interruptible():
+            return int(options.run(options))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

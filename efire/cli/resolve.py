@@ -2,6 +2,7 @@ import argparse
 import os
 
 from efire.cli.options import add_options, read_options
+from efire.cli.run import show_outcome
 from efire.job import Job, run_directly
 
 
@@ -13,9 +14,5 @@ def run(options: argparse.Namespace) -> int:
     # Nothing here needs BLAS's threads, which spin on the cores that DuckDB wants.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     job = read_options(options, Job)
-    run_directly(job)
-
-    from efire.cli.overview import show_overview
-
-    show_overview(job.out)
+    show_outcome(run_directly(job))
     return 0

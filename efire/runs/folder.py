@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from efire.engine.database import Database
+from efire.engine.notes import collected_notes
 from efire.engine.runner import Runner
 from efire.engine.scratch import link_or_copy
 from efire.engine.source import Source
@@ -34,7 +35,7 @@ def summarise(run: Runner, given: dict[str, list[Source]]) -> Info:
             summary |= output.report
     computed = {output.step for output in run.outputs if not output.cached}
     return summary | {
-        "notes": list(dict.fromkeys(note for output in run.outputs for note in output.notes)),
+        "notes": list(dict.fromkeys(collected_notes() + [note for output in run.outputs for note in output.notes])),
         "seconds": {step: round(total, 3) for step, total in seconds.items()},
         "cached": [step for step in seconds if step not in computed],
         "settings": run.settings.model_dump(mode="json"),

@@ -15,7 +15,11 @@ Model = TypeVar("Model", bound=BaseModel)
 class Settings(PlusOptions, ReadOptions):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
-    method: MethodName = Field("efire-plus", description="how facts are chosen and ranked")
+    method: MethodName = Field(
+        "efire-plus",
+        description="how facts are chosen. efire-plus weighs all the evidence, and suits most uses. efire, efire-1s, "
+        "efire-2s and chen are the paper's methods. max, sum and noisy-or only rank, and resolve no conflict",
+    )
     alpha: float = Field(0.05, gt=0, lt=1, description="α: how much an unsure mention adds to redundancy")
     epsilon: float = Field(0.5, ge=0, description="ε: the redundancy score above which a decision is easy")
     top_k: int = Field(3, ge=1, description="how many of a mention's best relations may be candidates")

@@ -30,4 +30,4 @@ def read_config(path: Path, model: type[BaseModel]) -> dict[str, Any]:
 def _beside(folder: Path, value: Any) -> Any:
     if isinstance(value, list):
         return [_beside(folder, each) for each in value]
-    return folder / Path(value).expanduser() if isinstance(value, str) else value
+    return folder / Path(value).expanduser() if isinstance(value, str) and value.strip() else value
