@@ -9,6 +9,7 @@ from efire.extractors.registry import Seeded, Training
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
 
+ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
 ModelName = Literal["maxent", "cnn", "pcnn", "cnn-att", "pcnn-att"]
 
 
@@ -18,7 +19,10 @@ class TrainingOptions(Seeded):
 
 
 class TrainSettings(TrainingOptions, Training):
-    model: ModelName = Field("maxent", description="the kind of extractor")
+    model: ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
+
+
+ModelName = Field("maxent", description="the kind of extractor")
 
 
 class AlignJob(Settings, Seeded):

@@ -13,6 +13,8 @@ from efire.engine.source import suffix_of
 from efire.errors import InputError
 from efire.text.corpus import Argument, Mention, in_tokens, parse, read_corpus, read_lines, tokenize, word_offsets
 from efire.text.formats import read_text
+from efire.text.modality import is_asserted_between
+from efire.text.parsing import span_at
 from efire.text.sentences import TABLES, GivenSpan, Sentence, nearest_pairs, sentence_bounds, split
 
 RECORDS = (".jsonl", ".ndjson", ".json")
@@ -59,9 +61,9 @@ class Document:
         yield from (sentence._replace(parse=span) for sentence, span in zip(found, spans, strict=True))
 
     def mentions(self) -> Iterator[Mention]:
-        """The given pairs, or each ordered pair of entities in each sentence."""
+        """The given pairs, or the ordered pairs of entities in each sentence."""
         for sentence in self.sentences():
-            if pairs := self.pairs or (not sentence.is_list and nearest_pairs(sentence.entities)):
+            if pairs := self.pairs or asserted_pairs(sentence):
                 words = tuple(sentence.text.split(" ")) if self.words else ()
                 tokens, *offsets = (
                     ([w.lower() for w in words], *word_offsets(words)) if words else tokenize(sentence.text)
@@ -69,6 +71,15 @@ class Document:
                 for pair in pairs:
                     head, tail = (in_tokens(each, *offsets) for each in pair)
                     yield Mention(sentence.text, tokens, head, tail, None, self.id, words, sentence.parse)
+
+
+def asserted_pairs(sentence: Sentence) -> list[tuple[Argument, Argument]]:
+    """Without a parse, nothing is known to be denied or supposed."""
+    pairs = [] if sentence.is_list else nearest_pairs(sentence.entities)
+    if sentence.parse is None or not pairs:
+        return pairs
+    spans = {each: span_at(sentence.parse, each.start, each.end) for each in sentence.entities}
+    return [(head, tail) for head, tail in pairs if is_asserted_between(spans[head], spans[tail])]
 
 
 class _Place(BaseModel):

@@ -1,10 +1,80 @@
-"""The running text of a file."""
+"""The running text of a file, as paragraphs with a blank line between them."""
 
+import io
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from efire.engine.source import Source, decoding
+from efire.engine.source import Source, decoding, suffix_of
+from efire.errors import InputError
+from efire.text.corpus import read_lines
+from efire.text.packages import require
+from efire.text.sentences import paragraphs
+
+FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
+# As Wikipedia and papers cite their sources.
+CITATION = re.compile(r"(?<=[.,;:!?\"”)])(?:\[\d{1,3}\])+")
+INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
 def read_text(path: Path) -> str:
-    with decoding(path), Source(str(path), "", path).text() as file:
-        return file.read()
+    found = READERS.get(suffix_of(path), _plain)(Source(str(path), "", path))
+    tidy = (" ".join(CITATION.sub("", each.translate(INVISIBLE | LIGATURES)).split()) for each in found)
+    text = unicodedata.normalize("NFC", "\n\n".join(filter(None, tidy)))
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, or as Markdown, HTML or PDF.")
+    return text
+
+
+def _plain(source: Source) -> Iterable[str]:
+    return (text for _, text in paragraphs(read_lines(source.file)))
+
+
+def _markdown(source: Source) -> Iterator[str]:
+    """Blocks of code and pictures are no running text, and a table's cells stand alone."""
+    require("Reading Markdown", "markdown_it")
+    from markdown_it import MarkdownIt
+
+    with decoding(source.name), source.text() as file:
+        blocks = MarkdownIt().enable("table").parse(FRONT_MATTER.sub("", file.read()))
+    for block in blocks:
+        parts = [
+            each for each in block.children or () if each.type in ("text", "code_inline", "softbreak", "hardbreak")
+        ]
+        yield "".join(each.content or " " for each in parts)
+
+
+def _html(source: Source) -> Iterable[str]:
+    """The page's main text, without its menus and footers."""
+    require("Reading HTML", "trafilatura")
+    import trafilatura
+
+    with decoding(source.name), source.open() as file:
+        page = trafilatura.load_html(file.read())
+    if page is None:
+        return []
+    for element in page.iter():  # trafilatura would take a wrapped line for a paragraph
+        element.text, element.tail = (each and re.sub(r"\s+", " ", each) for each in (element.text, element.tail))
+    return str(trafilatura.extract(page, include_comments=False, include_tables=False) or "").splitlines()
+
+
+def _pdf(source: Source) -> Iterable[str]:
+    require("Reading PDF", "pypdf")
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    try:
+        with decoding(source.name), source.open() as file:
+            text = "\n".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(file.read())).pages)
+    except (pypdf.errors.PyPdfError, pypdf.errors.DependencyError) as error:
+        raise InputError(f"{source.name} cannot be read ({error}). Save it again, without a password.") from None
+    if not text.strip():
+        raise InputError(f"{source.name} holds no text, and may be a scan. Run OCR on it first, or move it away.")
+    lines = filter(str.strip, re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text).splitlines())
+    return (text for _, text in paragraphs(enumerate(lines)))
+
+
+READERS = {".md": _markdown, ".markdown": _markdown, ".html": _html, ".htm": _html, ".xhtml": _html, ".pdf": _pdf}

@@ -1,41 +1,68 @@
 """Give documents the parses and entities that an extractor asks for."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
-from efire.text.corpus import Argument
+import numpy as np
+
 from efire.text.documents import Document
+from efire.text.entities import find_entities
+from efire.text.matcher import Matcher
 from efire.text.parsing import BATCH_SIZE, language, unparsed
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+# The parser's memory grows with the text that it is given at once, so it gets paragraphs of at most about this size.
+MAX_PIECE = 5000
+PIECE = re.compile(
+    rf"(?s).{{1,{MAX_PIECE}}}?(?:\n[ \t\r]*\n\s*|\Z)|.{{1,{MAX_PIECE}}}[.!?。]\s+|.{{1,{MAX_PIECE}}}\s+|.{{1,{MAX_PIECE}}}"
+)
 
-def prepared(documents: Iterable[Document], model: str, parses: bool, entities: bool) -> Iterator[Document]:
+
+def prepared(
+    documents: Iterable[Document], model: str, parses: bool, entities: bool, names: Matcher | None = None
+) -> Iterator[Document]:
+    """`names` are entities to look for beside those that spaCy finds."""
     documents = iter(documents)
     while batch := [replace(each) for each in islice(documents, BATCH_SIZE)]:
-        wanting = [each for each in batch if each.parse is None and (parses or (entities and each.entities is None))]
-        docs = language(model).pipe(_unparsed(each, model) for each in wanting) if wanting else ()
-        for document, doc in zip(wanting, docs, strict=True):
-            document.parse = doc
+        _parse(
+            [each for each in batch if each.parse is None and (parses or (entities and each.entities is None))], model
+        )
         for document in batch:
             if entities and document.entities is None:
-                found = document.parse.ents
-                document.entities = [Argument(each.text, each.start_char, each.end_char, each.label_) for each in found]
+                document.entities = find_entities(document.parse, names)
             yield document
 
 
-def _unparsed(document: Document, model: str) -> "Doc":
-    """Given sentences are kept, and none ends inside a given entity."""
-    doc = unparsed([document.words] if document.words else document.text, model)
-    if document.bounds is not None:
-        starts = {start for start, _ in document.bounds}
-        marks = [1 if token.idx in starts or not token.i else -1 for token in doc]
-    else:
-        inside = {place for each in document.entities or () for place in range(each.start + 1, each.end)}
-        marks = [-1 if token.idx in inside else int(not token.i) for token in doc]
-    import numpy as np
+def _parse(documents: list[Document], model: str) -> None:
+    if not documents:
+        return
+    nlp, pieces = language(model), [_pieces(each, model) for each in documents]
+    from spacy.tokens import Doc
 
-    return doc.from_array(["SENT_START"], np.array(marks, np.int64).astype(np.uint64))
+    parsed = nlp.pipe((piece for own in pieces for piece in own), batch_size=16)
+    for document, own in zip(documents, pieces, strict=True):
+        docs = list(islice(parsed, len(own)))
+        document.parse = docs[0] if len(docs) == 1 else Doc.from_docs(docs, False, exclude=["tensor"])
+
+
+def _pieces(document: Document, model: str) -> list["Doc"]:
+    """Given sentences are kept, and none ends inside a given entity."""
+    inside = {place for each in document.entities or () for place in range(each.start + 1, each.end)}
+    if document.bounds is not None:
+        doc = unparsed([document.words] if document.words else document.text, model)
+        starts = {start for start, _ in document.bounds}
+        return [_marked(doc, [1 if token.idx in starts else -1 for token in doc])]
+    cuts = [0, *(piece.end() for piece in PIECE.finditer(document.text) if piece.end() not in inside)]
+    docs = [(start, unparsed(document.text[start:end], model)) for start, end in pairwise(cuts)]
+    marked = [_marked(doc, [-(start + token.idx in inside or token.is_space) for token in doc]) for start, doc in docs]
+    return marked or [unparsed("", model)]
+
+
+def _marked(doc: "Doc", starts: list[int]) -> "Doc":
+    """1 starts a sentence, -1 does not, and 0 leaves it to the parser."""
+    return doc.from_array(["SENT_START"], np.array([1, *starts[1:]], np.int64).astype(np.uint64)) if starts else doc

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, permutations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -61,7 +61,7 @@ def read_sentences(path: Path, matcher: Matcher) -> Iterator[Sentence]:
     if kind in TABLES:
         raise InputError(f"{path} is a table. Give plain text, or JSON Lines with the field `text`.")
     is_json = kind in (".jsonl", ".ndjson", ".json")
-    for number, line in read_lines(path) if is_json else _paragraphs(path):
+    for number, line in read_lines(path) if is_json else paragraphs(read_lines(path)):
         try:
             passage = parse(Passage, line) if is_json else Passage(text=line)
             entities = _entities(passage, matcher)
@@ -83,10 +83,10 @@ def nearest_pairs(entities: list[Argument]) -> list[tuple[Argument, Argument]]:
     return list(nearest.values())
 
 
-def _paragraphs(path: Path) -> Iterator[tuple[int, str]]:
+def paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Wrapped lines are joined up to one that ends a sentence. If none does before a blank line, each stands alone."""
     pending: list[tuple[int, str]] = []
-    for number, line in read_lines(path):
+    for number, line in lines:
         if pending and number > pending[-1][0] + 1:
             yield from pending
             pending = []

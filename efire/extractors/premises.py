@@ -1,0 +1,111 @@
+"""What an entailment model is shown: the part of a sentence that joins two entities, and a relation as a sentence."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from efire.extractors.relations import Relation
+from efire.text.kinds import PEOPLE, PLACES
+from efire.text.modality import path_between
+from efire.text.parsing import ENGLISH, Parsed, language
+from efire.text.spans import DATE
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+# What a word on the path needs beside it to be read aright.
+QUALIFIERS = ("aux", "auxpass", "neg", "prt", "det", "case", "compound", "poss", "amod", "nmod", "nummod", "expl")
+ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "attr", "acomp", "oprd")
+PREPOSITIONS = ("in", "on", "by", "for", "at", "of", "to", "as", "from", "with")
+INTRANSITIVE = ("died", "lived", "worked", "studied", "played", "served", "graduated", "appeared", "starred", "moved")
+LIFE = re.compile(rf" ?\([^()]*?({DATE.pattern})[^()\d]*?[-–—][^()\d]*?({DATE.pattern})[^()]*\)")
+SHORTEST_LIFE = 15
+
+
+def templates(relation: Relation, spacy_model: str = ENGLISH) -> list[str]:
+    """A phrase with no places for the entities stands between them."""
+    given = [each if "{subject}" in each else _between(each) for each in relation.phrases]
+    return given or [_template(" ".join(relation.words) or relation.name, spacy_model)]
+
+
+def hypothesis(template: str, subject: str, object_: str) -> str:
+    return object_.join(part.replace("{subject}", subject) for part in template.split("{object}")).rstrip(".") + "."
+
+
+def premise(parsed: Parsed, subject: str, object_: str, subject_type: str | None = None) -> str:
+    """Given the whole sentence, the model credits a pair with the relations of others."""
+    if parsed.sentence.doc.lang_ != "en":
+        return parsed.sentence.text
+    if subject_type in PEOPLE and (life := _life(parsed)):
+        return f"{subject} was born in {life[0]} and died in {life[1]}."
+    path, kept = joining(parsed), {*parsed.head, *parsed.tail}
+    for token in path:
+        beside = [each for each in token.children if each.dep_ in (*QUALIFIERS, *ARGUMENTS)]
+        kept |= {token, *beside, *(each for child in beside for each in child.children if each.dep_ in QUALIFIERS)}
+    names, words = {parsed.head[0]: subject, parsed.tail[0]: object_}, []
+    for token in parsed.sentence:
+        if token in names:
+            words.append(names[token] + " 's" * (token.tag_ == "PRP$"))
+        elif token in parsed.head or token in parsed.tail:
+            continue
+        elif token.text == "," and _is_address(token, path):
+            words.append("in")
+        elif token in kept or (words and token.text in (",", "(", "-") and words[-1] not in (",", "(", "-")):
+            words.append(token.text)
+    return re.sub(r" (?=,|'s)", "", " ".join(words)).replace(" - ", "-").replace(" ( ", ", ").rstrip(",(- .") + "."
+
+
+def joining(parsed: Parsed) -> list["Token"]:
+    """The path between two entities, less the words that it passes only to reach their conjuncts."""
+    path = path_between(parsed.head.root, parsed.tail.root)
+    passed = {token.head for token in path if token.dep_ == "conj"} - {parsed.head.root, parsed.tail.root}
+    owners = {each.head for each in (*path[:1], *path[-1:]) if each.dep_ not in ("nsubj", "nsubjpass")}
+    owners |= {each.head for each in path if each.dep_ in ("prep", "agent")}
+    return [token for token in path if token not in passed or token in owners]
+
+
+def _is_address(comma: "Token", path: list["Token"]) -> bool:
+    """The convention "Austin, Texas", which says what lies in what. A list of places has an "and"."""
+    before = comma.doc[comma.i - 1]
+    after = next((each for each in path if each.left_edge.i == comma.i + 1 and each.head == before), None)
+    if (
+        after is None
+        or before not in path
+        or any(each.dep_ == "cc" for top in (before, *before.conjuncts) for each in top.rights)
+    ):
+        return False
+    return after.ent_type_ in PLACES and before.ent_type_ in PLACES
+
+
+def _life(parsed: Parsed) -> tuple[str, str] | None:
+    """The convention "Ada (1815 – 1852)", which small models do not know. A term of office is shorter."""
+    found = LIFE.match(parsed.head.doc[parsed.head.end : parsed.sentence.end].text)
+    if not found or not 0 <= parsed.tail.start_char - parsed.head.end_char <= found.end():
+        return None
+    born, died = (int(re.findall(r"\d{4}", each)[0]) for each in found.groups())
+    return (found[1], found[2]) if died - born >= SHORTEST_LIFE and parsed.tail.text in found.groups() else None
+
+
+def _between(words: str) -> str:
+    return f"{{subject}} {words} {{object}}"
+
+
+@cache
+def _template(name: str, spacy_model: str) -> str:
+    """born_in, works_for and part_of go between the entities. A noun such as spouse says what the object is."""
+    nlp = language(spacy_model)
+    words, verb = nlp(name), nlp(f"They {name} it.")[1]
+    first, is_linked = words[0], words[-1].text in PREPOSITIONS
+    if first.text in ("has", "have") and len(words) > 1 and not is_linked:
+        return f"The {words[1:].text} of {{subject}} is {{object}}"
+    if nlp.lang != "en" or first.lemma_ in ("be", "have") or first.text in INTRANSITIVE:
+        return _between(name)
+    participle = next((each for each in words if each.tag_ == "VBN" or each.text.endswith("ed")), None)
+    if participle is not None and (is_linked or (participle == first and len(words) > 1)):
+        return _between(f"was {words[participle.i :].text}")
+    if is_linked and (verb.pos_ != "VERB" or (words[-1].text == "of" and not first.text.endswith("s"))):
+        return _between(f"is {name}")
+    if is_linked or (verb.pos_ == "VERB" and len(words) == 1 and (first.pos_ == "VERB" or first.text.endswith("s"))):
+        is_bare = first.text == verb.lemma_ and not first.text.endswith(("s", "ed"))
+        return _between(name.replace(first.text, first.text + "s" * is_bare, 1))
+    return f"The {name} of {{subject}} is {{object}}"

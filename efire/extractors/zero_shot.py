@@ -1,0 +1,111 @@
+"""Relations from their names alone: does the sentence entail "Ada was born in London"? After Sainz et al. (2021)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from efire.extractors.base import Extractor, Found, batches
+from efire.extractors.entailment import entailment
+from efire.extractors.pairs import found_in
+from efire.extractors.premises import hypothesis, joining, premise, templates
+from efire.extractors.relations import Relation
+from efire.extractors.settings import ENTAILMENT_MODEL
+from efire.text.corpus import Mention
+from efire.text.documents import Document
+from efire.text.parsing import ENGLISH, Parsed, parse_mentions
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
+
+LEAST_SCORE = 0.1
+MAX_PATH = 7
+# The model says yes too readily. Its log-odds are scaled, and lowered for each name of no type and each other name
+# between the two. The figures are those of a logistic regression on the dev splits of CoNLL04 and Re-DocRED, rounded.
+SCALE, BIAS, UNTYPED, BETWEEN = 0.7, -2.0, -1.2, -0.5
+# They are also lowered by a share of the lead of a likelier reading of the same sentence.
+REVERSED, OTHER_RELATION, OTHER_SUBJECT, OTHER_OBJECT = 1.5, 0.5, 0.5, 0.3
+
+
+class Reading(NamedTuple):
+    sentence: tuple[str | None, str]
+    subject: str
+    relation: str
+    object: str
+
+
+@dataclass
+class ZeroShot(Extractor):
+    relations: Sequence[Relation]
+    model: str = ENTAILMENT_MODEL
+    spacy_model: str = ENGLISH
+    max_path: int = MAX_PATH
+
+    parses = entities = True
+
+    def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
+        for batch in batches(documents, 64):
+            mentions = [mention for document in batch for mention in document.mentions()]
+            for mention, scores in zip(mentions, self.scores(mentions), strict=True):
+                yield from (found_in(mention, {name: score}) for name, score in scores.items() if score >= LEAST_SCORE)
+
+    def scores(self, mentions: Sequence[Mention]) -> list[dict[str, float]]:
+        """Each relation that fits a pair's types is scored on its own, by the best of its phrases."""
+        parses = parse_mentions(mentions, self.spacy_model)
+        asked = [list(self._questions(*each)) for each in zip(mentions, parses, strict=True)]
+        questions = list(dict.fromkeys(question for own in asked for _, question in own))
+        answers = dict(zip(questions, logit(np.clip(entailment(self.model, questions), 1e-4, 1 - 1e-4)), strict=True))
+        odds = _greatest((reading, answers[question]) for own in asked for reading, question in own)
+        best = _greatest((rivalry, value) for reading, value in odds.items() for rivalry, _ in _rivalries(reading))
+
+        def score(reading: Reading, doubt: float) -> float:
+            own, reverse = odds[reading], reading._replace(subject=reading.object, object=reading.subject)
+            leads = sum(weight * (best[rivalry] - own) for rivalry, weight in _rivalries(reading))
+            return float(expit(SCALE * own + BIAS + doubt - leads - REVERSED * max(odds.get(reverse, own) - own, 0)))
+
+        doubts = (
+            _doubt(mention, parsed) if own else 0 for mention, parsed, own in zip(mentions, parses, asked, strict=True)
+        )
+        return [
+            {each.relation: score(each, doubt) for each, _ in own} for own, doubt in zip(asked, doubts, strict=True)
+        ]
+
+    def _questions(self, mention: Mention, parsed: Parsed) -> Iterator[tuple[Reading, tuple[str, str]]]:
+        head, tail = mention.head, mention.tail
+        fitting = [relation for relation in self.relations if relation.admits(head.type, tail.type)]
+        if fitting and len(joining(parsed)) <= self.max_path:
+            subject, object_ = _name(head.entity, parsed.head), _name(tail.entity, parsed.tail)
+            said = premise(parsed, subject, object_, head.type)
+            for relation in fitting:
+                reading = Reading((mention.document, mention.sentence), head.entity, relation.name, tail.entity)
+                for template in templates(relation, self.spacy_model):
+                    yield reading, (said, hypothesis(template, subject, object_))
+
+
+def _rivalries(reading: Reading) -> list[tuple[Reading, float]]:
+    return [
+        (reading._replace(relation=""), OTHER_RELATION),
+        (reading._replace(subject=""), OTHER_SUBJECT),
+        (reading._replace(object=""), OTHER_OBJECT),
+    ]
+
+
+def _greatest(values: Iterable[tuple[Reading, float]]) -> dict[Reading, float]:
+    return dict(sorted(values, key=lambda each: each[1]))
+
+
+def _doubt(mention: Mention, parsed: Parsed) -> float:
+    others = [
+        each for each in joining(parsed) if each.ent_type_ and each not in parsed.head and each not in parsed.tail
+    ]
+    sides = (mention.head, parsed.head), (mention.tail, parsed.tail)
+    is_guess = (side.type is None and not span.root.ent_type_ for side, span in sides)
+    return BETWEEN * len(others) + UNTYPED * sum(is_guess)
+
+
+def _name(entity: str, span: "Span") -> str:
+    """The name for a pronoun, and the words of the text for an id."""
+    is_description = len(span) == 2 and span[0].lower_ in ("the", "this") and span[1].is_lower
+    return entity if is_description or span.root.pos_ in ("PRON", "DET") else span.text

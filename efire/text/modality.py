@@ -1,0 +1,90 @@
+"""Whether a sentence asserts something, or denies, supposes, plans or asks it."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+# The words are English. Other languages are judged by their grammatical features alone.
+DENIALS = {"no", "not", "n't", "n’t", "never", "neither", "nor", "none", "nobody"}
+MODALS = {"may", "might", "could", "would", "should", "must", "will", "shall", "can", "ca", "wo", "'ll", "'d"}
+CONDITIONS = {"if", "unless", "whether", "lest", "suppose", "assuming"}
+HEDGES = {"allegedly", "supposedly", "purportedly", "possibly", "perhaps", "maybe", "falsely", "wrongly", "mistakenly"}
+# What follows these verbs need not have happened. What follows the others, such as "say" or "begin", is taken to have.
+UNREAL = {
+    *("plan", "want", "hope", "wish", "intend", "aim", "seek", "try", "attempt", "fail", "refuse", "decline", "deny"),
+    *(
+        "doubt",
+        "expect",
+        "propose",
+        "promise",
+        "threaten",
+        "offer",
+        "ask",
+        "urge",
+        "claim",
+        "allege",
+        "rumor",
+        "rumour",
+    ),
+    *("speculate", "suggest", "pretend", "imagine", "suppose", "wonder", "predict", "schedule", "consider", "false"),
+    *("untrue", "unlikely", "likely", "unable", "unclear", "possible", "dream", "avoid", "prevent", "need", "fear"),
+}
+COMPLEMENTS = {"xcomp", "ccomp", "csubj", "pcomp"}
+
+
+def is_asserted(predicate: "Token") -> bool:
+    """A relative clause or an apposition is taken for granted, whatever the sentence around it does."""
+    if _is_withheld(predicate):
+        return False
+    head, role = predicate.head, predicate.dep_
+    if head == predicate:
+        return not predicate.sent.text.rstrip(" \n\"”'’").endswith("?")
+    if role == "conj":
+        is_own_clause = any(each.dep_.startswith(("nsubj", "aux")) or each.lower_ == "but" for each in predicate.lefts)
+        return is_own_clause or any(each.lower_ == "but" for each in head.rights) or is_asserted(head)
+    if role in ("acl", "advcl") and any(each.tag_ == "TO" for each in predicate.lefts):  # a plan, or a purpose
+        return head.lemma_ == "go" and is_asserted(head)
+    if role in COMPLEMENTS or (role == "acl" and any(each.dep_ == "mark" for each in predicate.children)):
+        governors = {each.lemma_.lower() for each in (head, *head.children) if each == head or each.dep_ == "acomp"}
+        is_opinion = head.lemma_ == "consider" and predicate.lemma_ == "be"
+        return (is_opinion or not governors & UNREAL) and head.lower_ != "without" and is_asserted(head)
+    return True
+
+
+def is_asserted_between(one: "Span", other: "Span") -> bool:
+    """Whether all that joins two phrases in the parse is asserted."""
+    path = path_between(one.root, other.root)
+    verbs = [token for token in path if token.pos_ in ("VERB", "AUX")]
+    # A verb through which a later one merely gets its subject may be denied: "never left, but died in Rome".
+    verbs = [verb for verb in verbs if not any(each.dep_ == "conj" and each.head == verb for each in verbs)]
+    is_excepted = any(_denies(child) for token in path if token.pos_ not in ("VERB", "AUX") for child in token.lefts)
+    return not is_excepted and all(map(is_asserted, verbs))
+
+
+def path_between(one: "Token", other: "Token") -> list["Token"]:
+    """From one to the other in the tree, with both ends. Empty if they are in different trees."""
+    up, down = [one, *one.ancestors], [other, *other.ancestors]
+    top = next((token for token in up if token in down), None)
+    return [] if top is None else up[: up.index(top) + 1] + down[: down.index(top)][::-1]
+
+
+def _is_withheld(predicate: "Token") -> bool:
+    if {"Mood=Cnd", "Polarity=Neg"} & set(predicate.morph):
+        return True
+    for child in predicate.children:
+        word = child.lower_
+        if _denies(child) or word in HEDGES or (child.dep_ == "mark" and word in CONDITIONS):
+            return True
+        if child.dep_.startswith("aux") and (word in MODALS or "Mood=Cnd" in child.morph):
+            return True
+        if child.dep_ in ("nsubj", "nsubjpass", "dobj", "obj", "attr", "advmod") and any(map(_denies, child.lefts)):
+            return True
+    return False
+
+
+def _denies(token: "Token") -> bool:
+    """But for "not only" and "not until", and "No." before a number."""
+    following = token.doc[token.i + 1 : token.i + 2].text.lower()
+    is_denial = token.lower_ in DENIALS or token.dep_ in ("neg", "ng") or "Polarity=Neg" in token.morph
+    return is_denial and following not in ("only", "just", "until", ".") and not token.ent_type_
