@@ -15,6 +15,8 @@ class Method:
 
     # Whether the KB and the constraints are in force.
     constrained = True
+    # Whether names that stand for one thing are merged.
+    merges = False
     # What the result calls the stage that follows stage 1.
     last_stage = "ilp"
     # Said with every result.

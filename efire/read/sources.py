@@ -47,6 +47,7 @@ class Inputs(BaseModel):
     labels: list[Path] = Field([], description="facts marked right or wrong, which the run honours")
     entity_aliases: Path | None = Field(None, description="a table of alias, name: other spellings of entities")
     relation_aliases: Path | None = Field(None, description="a table of alias, name: other spellings of relations")
+    merges: list[Path] = Field([], description="a table of kind, name, other, same: your verdicts on names")
     documents: list[Path] = Field([], description="the texts that the mentions point into, by document")
     model: Path | None = Field(None, description="the model.json of an earlier calibrated run, to use again")
 

@@ -6,13 +6,14 @@ from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError
 
 from efire.errors import InputError
 from efire.settings.evidence import PlusOptions
+from efire.settings.names import NameOptions
 from efire.settings.reading import ReadOptions
 
 MethodName = Literal["efire-plus", "efire", "efire-1s", "efire-2s", "chen", "max", "sum", "noisy-or"]
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class Settings(PlusOptions, ReadOptions):
+class Settings(PlusOptions, NameOptions, ReadOptions):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     method: MethodName = Field(
