@@ -149,9 +149,9 @@ def _argument_heads(chain: Words) -> Words:
 
 def _is_adverbial(token: "Token") -> bool:
     if token.dep_ == "advcl":  # One that a comma sets off is a statement of its own.
-        return token.i > token.head.i and token.left_edge.nbor(-1).text != ","
+        return bool(token.i > token.head.i and token.left_edge.nbor(-1).text != ",")
     if token.dep_ == "advmod":
-        return token.i > token.head.i
+        return bool(token.i > token.head.i)
     return token.dep_ in ADVERBIALS and not any(each.tag_ in RELATIVES for each in token.rights)
 
 

@@ -35,7 +35,7 @@ def hypothesis(template: str, subject: str, object_: str) -> str:
 def premise(parsed: Parsed, subject: str, object_: str, subject_type: str | None = None) -> str:
     """Given the whole sentence, the model credits a pair with the relations of others."""
     if parsed.sentence.doc.lang_ != "en":
-        return parsed.sentence.text
+        return str(parsed.sentence.text)
     if subject_type in PEOPLE and (life := _life(parsed)):
         return f"{subject} was born in {life[0]} and died in {life[1]}."
     path, kept = joining(parsed), {*parsed.head, *parsed.tail}

@@ -19,10 +19,7 @@ class TrainingOptions(Seeded):
 
 
 class TrainSettings(TrainingOptions, Training):
-    model: ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
-
-
-ModelName = Field("maxent", description="the kind of extractor")
+    model: ModelName = Field("maxent", description="the kind of extractor")
 
 
 class AlignJob(Settings, Seeded):

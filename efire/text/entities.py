@@ -68,9 +68,9 @@ def _with_full_names(named: list[Argument], text: str, fixed: set[str]) -> list[
     for name, words in written.items():
         for short in _short_forms(words, kind[name]):
             owners.setdefault(short, name)
-    for long, short in pairwise(named):  # as in "National Health Service (NHS)"
-        if text[long.end : short.start] == " (" and short.entity.isupper() and short.entity[0] == long.entity[0]:
-            owners[short.entity] = long.entity if len(long.entity) > len(short.entity) else short.entity
+    for (name, _, end, _), (short, start, *_) in pairwise(named):  # as in "National Health Service (NHS)"
+        if text[end:start] == " (" and short.isupper() and short[0] == name[0] and len(short) < len(name):
+            owners[short] = name
     order = {name: number for number, name in enumerate(written)}
 
     def full(name: str) -> str:

@@ -16,11 +16,9 @@ from efire.text.parsing import BATCH_SIZE, language, unparsed
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-# The parser's memory grows with the text that it is given at once, so it gets paragraphs of at most about this size.
-MAX_PIECE = 5000
-PIECE = re.compile(
-    rf"(?s).{{1,{MAX_PIECE}}}?(?:\n[ \t\r]*\n\s*|\Z)|.{{1,{MAX_PIECE}}}[.!?。]\s+|.{{1,{MAX_PIECE}}}\s+|.{{1,{MAX_PIECE}}}"
-)
+# The parser's memory grows with the text that it is given at once. It gets a paragraph, or else up to 5,000
+# characters of one, cut if possible after a sentence or a word.
+PIECE = re.compile(r"(?s).{1,5000}?(?:\n[ \t\r]*\n\s*|\Z)|.{1,5000}[.!?。]\s+|.{1,5000}\s+|.{1,5000}")
 
 
 def prepared(

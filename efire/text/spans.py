@@ -13,9 +13,8 @@ Labelled = tuple["Span", str | None]
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
-DATE = re.compile(
-    rf"(?<![\w$€£.,])(?:\d{{4}}-\d\d-\d\d|(?:{DAY} {MONTH},? |{MONTH} {DAY},? |{MONTH},? )?(?:1\d{{3}}|20\d\d))(?!\w|[.,]\d)"
-)
+WRITTEN_DATE = rf"(?:{DAY} {MONTH},? |{MONTH} {DAY},? |{MONTH},? )?(?:1\d{{3}}|20\d\d)"
+DATE = re.compile(rf"(?<![\w$€£.,])(?:\d{{4}}-\d\d-\d\d|{WRITTEN_DATE})(?!\w|[.,]\d)")
 COUNTS = {"CARDINAL", "ORDINAL"}
 TITLES = {
     *("president", "minister", "senator", "sen", "governor", "gov", "mayor", "judge", "justice", "secretary", "rep"),
@@ -50,9 +49,8 @@ def _pieces(doc: "Doc", taken: set[int]) -> Iterator[Labelled]:
                 continue
             if span and label not in COUNTS and taken.isdisjoint(range(span.start, span.end)):
                 yield span, label
-        elif token.pos_ == "PROPN" and not token.ent_type_ and token.text[0].isupper() and token.i not in taken:
-            if not _is_title(token):
-                yield doc[token.i : token.i + 1], None
+        elif _is_stray(token) and token.i not in taken:
+            yield doc[token.i : token.i + 1], None
 
 
 def _goes_on(first: "Span", first_label: str | None, second: "Span", label: str | None) -> bool:
@@ -73,6 +71,10 @@ def _stands_alone(span: "Span") -> bool:
     return span.root.dep_ not in ("compound", "nmod", "amod") and (
         len(span) > 1 or not any(each.dep_ == "det" for each in span.root.lefts)
     )
+
+
+def _is_stray(token: "Token") -> bool:
+    return token.pos_ == "PROPN" and not token.ent_type_ and token.text[0].isupper() and not _is_title(token)
 
 
 def _is_title(token: "Token") -> bool:
