@@ -17,7 +17,7 @@ from efire.names.matching import respell
 
 # A slot is a relation and "S" or "O".
 Slot = tuple[str, str]
-Axiom = Literal["relation", "S", "O", "unique", "type", "exclusive", "subtype", "disjoint", "label"]
+Axiom = Literal["relation", "S", "O", "unique", "type", "exclusive", "subtype", "disjoint", "label", "phrase"]
 MAX_CLASHES = 10_000_000
 # Joins the names of the types that an entity must have all at once.
 AND = " & "

@@ -74,7 +74,9 @@ class _Reader:
         for relation, value in self.entries(node):
             self.schema.add("relation", relation)
             for signature in value.value if isinstance(value, yaml.SequenceNode) else [value]:
-                fields = self.fields(signature, *SIDES, "unique")
+                fields = self.fields(signature, *SIDES, "unique", "phrase")
+                for phrase in self.phrases(fields["phrase"]) if "phrase" in fields else []:
+                    self.schema.add("phrase", relation, phrase)
                 for key, side in SIDES.items():
                     names = self.names(fields[key]) if key in fields else []
                     for name in names:
@@ -90,6 +92,13 @@ class _Reader:
                         )
                     for unique_side in UNIQUE[word.lower()]:
                         self.schema.add("unique", relation, unique_side)
+
+    def phrases(self, node: yaml.Node) -> list[str]:
+        """How a sentence would state a relation, for extractors."""
+        found = self.names(node)
+        if any(("{subject}" in each) != ("{object}" in each) for each in found):
+            self.fail(node, 'a phrase has both {subject} and {object}, as in "{object} wrote {subject}", or neither.')
+        return found
 
     def check_spelling(self, node: yaml.Node, name: str, declared: set[str]) -> None:
         """A misspelt type would be a new one, and clash with all the rest."""
