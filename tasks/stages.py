@@ -23,7 +23,6 @@ NOTES_SHOWN = 3
 _work: ContextVar[Callable[[], State[Any]]] = ContextVar("work")
 
 
-@task(cache_policy=NO_CACHE, persist_result=False)
 def _stage() -> State[Any]:
     # A finished step stays finished. Prefect would roll the stage and all its steps back when one is retried.
     transaction = get_transaction()
@@ -36,9 +35,10 @@ def _stage() -> State[Any]:
 
 
 def _as_task(name: str, description: str | None, work: Callable[[], State[Any]]) -> State[Any]:
+    as_task = task(name=name, task_run_name=name, description=description, cache_policy=NO_CACHE, persist_result=False)
     token = _work.set(work)
     try:
-        return _stage.with_options(name=name, task_run_name=name, description=description)(return_state=True)
+        return as_task(_stage)(return_state=True)
     finally:
         _work.reset(token)
 

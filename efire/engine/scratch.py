@@ -50,14 +50,14 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
             (folder / "claim").rename(folder / LOCK)
             yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        _remove(folder)
         _in_use.discard(folder)
 
 
 def remove_own_scratch() -> None:
     """For a process that is about to end without leaving its blocks."""
     for folder in list(_in_use):
-        shutil.rmtree(folder, ignore_errors=True)
+        _remove(folder)
 
 
 def sweep(parent: Path) -> None:
@@ -67,7 +67,15 @@ def sweep(parent: Path) -> None:
             # One with no lock is being made just now, or was half removed.
             if (folder / LOCK).exists() or time.time() - folder.stat().st_mtime > MAKING_SECONDS:
                 with locked(folder / LOCK, wait=False):
-                    shutil.rmtree(folder)
+                    _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    """The lock goes last, so that a sweep can tell at once what a kill just now has left."""
+    with suppress(OSError):
+        for inner in folder.glob("*/"):
+            shutil.rmtree(inner, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def link_or_copy(file: str | Path, link: str | Path) -> None:

@@ -1,11 +1,7 @@
-import os
-import subprocess
-
-import httpx
 import pytest
 
-from efire.cli.server import HOST, NO_TELEMETRY
-from tests.flows.processes import eventually, free_port, running
+from efire.cli.server import NO_TELEMETRY
+from tests.flows.processes import api_at, free_port, running_server
 
 
 @pytest.fixture(autouse=True)
@@ -16,18 +12,15 @@ def apart(tmp_path, monkeypatch):
     monkeypatch.setenv("EFIRE_CACHE", str(tmp_path / "cache"))
     for name, value in NO_TELEMETRY.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setenv("PREFECT_RUNNER_POLL_FREQUENCY", "1")
+    monkeypatch.setenv("PREFECT_WORKER_QUERY_SECONDS", "1")
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory):
-    port = free_port()
-    api = f"http://{HOST}:{port}/api"
-    own = {"PREFECT_HOME": str(tmp_path_factory.mktemp("prefect")), "PREFECT_SERVER_UI_API_URL": api}
-    start = ("prefect", "--no-prompt", "server", "start", "--host", HOST, "--port", port)
-    with running(*start, env=os.environ | NO_TELEMETRY | own, stdout=subprocess.DEVNULL):
-        eventually(lambda: httpx.get(f"{api}/health"))
-        yield api
+    with running_server(tmp_path_factory.mktemp("prefect"), port := free_port()):
+        yield api_at(port)
 
 
 @pytest.fixture

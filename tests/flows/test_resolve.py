@@ -1,6 +1,8 @@
 import os
+import re
 import shutil
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -8,9 +10,20 @@ import pytest
 
 import efire as library
 from efire import example
+from efire.cli.server import HOST
 from efire.runs.folder import read_summary
-from efire.runs.publish import kept_runs
-from tests.flows.processes import efire, eventually, find, free_port, last_flow_run, python
+from efire.runs.publish import kept_runs, latest_run
+from tests.flows.processes import (
+    api_at,
+    efire,
+    eventually,
+    find,
+    free_port,
+    last_flow_run,
+    log_of,
+    python,
+    running_server,
+)
 
 RUN = ("run", "mentions", "--kb", "kb.tsv", "--gold", "gold.tsv")
 server = pytest.mark.server
@@ -46,7 +59,7 @@ def assert_equals_a_run_from_scratch(**options):
     assert read_summary(Path("out")) | timeless == result.summary | timeless
 
 
-def task_states(api, last="show run"):
+def task_states(api, last="Artifacts"):
     flow_run = last_flow_run(api)
 
     def recorded():
@@ -117,25 +130,25 @@ def test_damaged_cached_files_are_rebuilt_and_a_result_outlives_the_cache(prefec
     assert_equals_a_run_from_scratch()
 
 
-KILL_BEFORE_KEEPING_A_SECOND_STEP = """
+KILL_BEFORE_KEEPING_AN_EIGHTH_STEP = """
 import os, efire.engine.cache
-def keep_one(*arguments, keep=efire.engine.cache._keep):
-    keep(*arguments)
-    efire.engine.cache._keep = lambda *arguments: os.kill(os.getpid(), 9)
-efire.engine.cache._keep = keep_one
+def keep_seven(*arguments, keep=efire.engine.cache._keep, steps=iter(range(1, 9))):
+    os.kill(os.getpid(), 9) if next(steps) == 8 else keep(*arguments)
+efire.engine.cache._keep = keep_seven
 """
 
 
 @server
-def test_a_run_killed_in_each_step_resumes_and_the_last_result_stays(prefect_api):
+def test_a_run_killed_again_and_again_resumes_and_the_last_result_stays(prefect_api):
     assert efire("resolve", "mentions").returncode == 0
     before, kills = Path("out/facts.csv").read_bytes(), 0
-    while (done := run_with_fault(KILL_BEFORE_KEEPING_A_SECOND_STEP)).returncode == -signal.SIGKILL:
+    while (done := run_with_fault(KILL_BEFORE_KEEPING_AN_EIGHTH_STEP)).returncode == -signal.SIGKILL:
         kills += 1
         assert Path("out/facts.csv").read_bytes() == before
-        assert len(list(Path("cache").glob("*/[!.]*"))) == kills
+        assert len(list(Path("cache").glob("*/[!.]*"))) == 7 * kills
     assert done.returncode == 0, done.stderr
-    assert kills > 10
+    assert kills > 2
+    assert [run["state_type"] for run in find(prefect_api, "flow_runs")].count("CRASHED") >= kills
     assert not list(Path().rglob(".efire-scratch-*"))
     assert_equals_a_run_from_scratch()
 
@@ -144,7 +157,8 @@ def test_a_run_killed_in_each_step_resumes_and_the_last_result_stays(prefect_api
 @pytest.mark.parametrize("options", [(), ("--cache", "empty")], ids=["publishing", "computing"])
 def test_a_disk_that_takes_no_more_leaves_the_last_result(prefect_api, options):
     run()
-    done = run_with_fault("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))", *options)
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))"
+    done = run_with_fault(f"import efire.tasks.runner as r; r.run_step.retry_delay_seconds = 0; {full}", *options)
     assert done.returncode == 2
     assert "File too large" in done.stderr
     assert "Traceback" not in done.stderr
@@ -180,7 +194,12 @@ efire.engine.steps.Work.save = save
 def test_a_passing_fault_is_retried(prefect_api):
     done = run_with_fault(RUN_OUT_OF_FILES_TWICE)
     assert done.returncode == 0, done.stderr
-    assert task_states(prefect_api)["rank"] == ("Completed", 3)
+    states = task_states(prefect_api)
+    assert (states["rank"], states["solve ilp"], states["ILP"]) == (
+        ("Completed", 3),
+        ("Completed", 1),
+        ("Completed", 1),
+    )
 
 
 @server
@@ -224,13 +243,83 @@ def test_a_server_that_does_not_answer_is_named(monkeypatch):
 
 
 @server
-def test_a_refused_run_fails_and_shows_its_artifacts(prefect_api):
+def test_a_run_says_what_it_did_and_a_refused_one_how_to_go_on(prefect_api):
+    Path("mentions/friday.out").write_text("stray")
+    Path("mentions/more").mkdir()
+    Path("mentions/more/monday.csv").write_text("Mali,capital,Bamako\n")
     run()
+    flow_run, summary = last_flow_run(prefect_api), read_summary(Path("out"))
+    assert re.fullmatch(r".*-out \d{4}-\d\d-\d\d \d\d:\d\d:\d\d", flow_run["name"])
+    for words in ("proved optimal", f"Published as {latest_run(Path('out'))}", "friday.out"):
+        assert words in flow_run["state"]["message"]
+    log = log_of(prefect_api, flow_run, "Published as")
+    assert f"facts {summary['facts']}" in log and "Finished in state" not in log
+    assert {"ingest mentions/monday.csv", "ingest more/monday.csv", "ILP", "Publish"} <= set(task_states(prefect_api))
+    artifacts = {each["key"]: each for each in find(prefect_api, "artifacts", flow_run)}
+    assert "a subject has one capital" in artifacts["efire-constraints"]["data"]
+    assert "the first 10 of" in artifacts["efire-constraints"]["description"]
+    assert "data:image/svg+xml" in artifacts["efire-precision-recall"]["data"]
+    assert "candidates" in artifacts["efire-funnel"]["data"] and "easy" not in artifacts["efire-funnel"]["data"]
+
     assert efire(*RUN, "--method", "max", "--max-changed", "0").returncode == 1
-    flow_run = last_flow_run(prefect_api)
+    flow_run, refused = last_flow_run(prefect_api), kept_runs(Path("out"))[-1]
     assert flow_run["state_type"] == "FAILED"
-    artifacts = {each["key"]: each["data"] for each in find(prefect_api, "artifacts", flow_run)}
-    assert "had lost to" in artifacts["efire-changes"]
-    assert "method was" in artifacts["efire-causes"]
-    assert "data:image/svg+xml" in artifacts["efire-precision-recall"]
-    assert "candidates" in artifacts["efire-funnel"]
+    assert "efire diff" in flow_run["state"]["message"] and f"efire accept {refused}" in flow_run["state"]["message"]
+    assert task_states(prefect_api)["Quality gate"][0] == "Refused"
+    artifacts = {each["key"]: each["data"] for each in find(prefect_api, "artifacts", flow_run) if each["key"]}
+    assert all(key.startswith("efire-refused-") for key in artifacts)
+    assert (
+        "had lost to" in artifacts["efire-refused-changes"] and "the best 10 of" in artifacts["efire-refused-changes"]
+    )
+    assert "method was" in artifacts["efire-refused-causes"]
+    # The second is said by a step that this run took from the cache.
+    log, notes = log_of(prefect_api, flow_run, "Note:"), "".join(read_summary(refused)["notes"])
+    for words in ("friday.out", "has no header"):
+        assert words in log and words in notes
+    assert "Traceback" not in log
+
+
+@server
+def test_a_proxy_and_a_password_for_other_servers_do_not_reach_our_own(monkeypatch):
+    with socket.create_server((HOST, 0)) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "intranet")
+        for name in ("http_proxy", "HTTP_PROXY"):
+            monkeypatch.setenv(name, f"http://{HOST}:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("PREFECT_SERVER_API_AUTH_STRING", "demo:demo")
+        run("--method", "max")
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
+
+
+@server
+def test_a_prefect_with_other_internals_only_starts_slower(tmp_path, monkeypatch):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
+    done = run_with_fault("import sys; sys.modules['prefect.server.database.orm_models'] = None", "--method", "max")
+    assert done.returncode == 0, done.stderr
+    assert_equals_a_run_from_scratch(method="max")
+    assert not list((tmp_path / "temp").glob(".efire-*"))
+
+
+KILL_THE_SERVER = """
+import os, efire.engine.cache
+def keep(output, *arguments):
+    if output.step == "tally_triples":
+        os.kill({pid}, 9)
+efire.engine.cache._keep = keep
+"""
+
+
+@server
+def test_a_run_outlives_its_server_and_says_so(tmp_path, monkeypatch):
+    with running_server(tmp_path / "server", port := free_port()) as process:
+        monkeypatch.setenv("PREFECT_API_URL", api_at(port))
+        # With this, Prefect's client would keep trying for longer than the test may take.
+        monkeypatch.setenv("PREFECT_CLIENT_MAX_RETRIES", "12")
+        done = run_with_fault(KILL_THE_SERVER.format(pid=process.pid), "--method", "max")
+    assert done.returncode == 2
+    assert f"Published as {latest_run(Path('out'))}" in done.stderr
+    assert "stopped answering" in done.stderr and "Traceback" not in done.stderr
+    assert not list(Path().rglob(".efire-scratch-*"))
