@@ -4,14 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from efire.constraints.build import build_constraints
+from efire.constraints.build import derive_constraints, read_knowledge
+from efire.constraints.known import list_known
 from efire.decide.ilp import solve_ilp
 from efire.decide.methods import method_of
 from efire.decide.rank import rank
 from efire.engine.runner import Runner
 from efire.evidence import redundancy as statistics
 from efire.ingest.mentions import ingest_files
-from efire.names.numbering import number_files, number_names
+from efire.names.numbering import count_files, count_mentions, number_names
+from efire.names.stage import is_merging, merge_names
 from efire.read.keys import read_naming
 from efire.read.labels import read_labels
 from efire.read.sources import Given
@@ -47,14 +49,20 @@ def ingest(run: Runner, given: Given) -> None:
 
 
 def names(run: Runner, given: Given) -> None:
-    """Give each entity and relation one name and one id."""
-    number_files(run, given)
+    """Merge the names that stand for one thing, and give each entity and relation an id."""
+    method = method_of(run.settings)
+    run(number_names)
+    # Now, since names are merged into theirs.
+    if method.constrained:
+        read_knowledge(run, given)
+    if merging := is_merging(run, given, method.merges):
+        merge_names(run, given, list_known)
+    count_files(run, given, merging)
 
 
 def constraints(run: Runner, given: Given) -> None:
     """Learn constraints from the KB, and add those that the user declared."""
-    in_force = given if method_of(run.settings).constrained else given | {"kb": [], "constraints": []}
-    build_constraints(run, in_force, typed=run.reports(number_names)[-1]["typed"])
+    derive_constraints(run, typed=run.reports(count_mentions)[-1]["typed"])
 
 
 def redundancy(run: Runner, given: Given) -> None:

@@ -15,14 +15,25 @@ MAX_LEARNT_RELATIONS = 5_000
 
 
 def build_constraints(run: Runner, given: Given, typed: bool = False) -> Output[ConstraintsReport]:
-    """`typed` says that the mentions give entity types, which a schema's constraints then cover too."""
+    read_knowledge(run, given)
+    return derive_constraints(run, typed)
+
+
+def read_knowledge(run: Runner, given: Given) -> None:
+    """Read the KBs, the schemas and the files of constraints."""
     run.each(read_constraints.on(source) for source in given["constraints"])
     if given["kb"]:
         run(list_relations)
         read_kbs(run, given["kb"])
-        if run.paths("statements"):
-            run(spell_kb)
-            run(learn_constraints)
+
+
+def derive_constraints(run: Runner, typed: bool) -> Output[ConstraintsReport]:
+    """`typed` says that the mentions give entity types, which a schema's constraints then cover too."""
+    if run.paths("statements"):
+        # Merging may have changed them.
+        run(list_relations)
+        run(spell_kb)
+        run(learn_constraints)
     return run(enforce_constraints, typed)
 
 

@@ -1,0 +1,27 @@
+"""What an English dictionary says of a word in lower case. It knows many given names and places too."""
+
+from functools import lru_cache
+
+
+@lru_cache(100_000)
+def is_word(word: str) -> bool:
+    from simplemma import is_known
+
+    return bool(word) and is_known(word, lang="en")
+
+
+@lru_cache(100_000)
+def _entry(word: str) -> str:
+    from simplemma import lemmatize
+
+    return lemmatize(word, lang="en") if word else word
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether it is a word that has no capital."""
+    return is_word(word) and _entry(word).islower()
+
+
+def lemma(word: str) -> str:
+    """Only inflections go: "better" is not "good", nor "found", as in "founded", "find"."""
+    return word if word == "found" or word.endswith(("er", "est")) else _entry(word).casefold()

@@ -1,0 +1,247 @@
+"""Decide which entities are one."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from efire.names.clusters import Clusters
+from efire.names.context import Context
+from efire.names.graph import Findings, Graph, Merge, Numbers
+from efire.names.likeness import PRIORS, Likeness
+from efire.names.odds import WEIGHTS, Habits, is_corroborated, kb_habits, log_odds, shortening_habits, word_signs
+from efire.names.pairs import Lexicon, Pairs, pairs_of_forms
+from efire.names.values import year_of
+from efire.names.words import core, spelling
+
+# The least confidence of a merge, and of a near miss.
+THRESHOLDS = {"safe": 0.8, "eager": 0.4}
+NEAR = 0.25
+# Merges give names new neighbours in common, so those that are left are weighed again.
+ROUNDS = 3
+DOUBTS = {
+    "linked": "a fact links them",
+    "conflict": "they have different values where there can be one",
+    "other_type": "their types differ",
+}
+# A cluster keeps the fuller name of these. Of other shortenings it does unless that is far the rarer.
+CUT_SHORT = (Likeness.SURNAME, Likeness.ACCENTS)
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+@dataclass(frozen=True)
+class Weighed:
+    pairs: Pairs
+    signs: dict[str, Numbers]
+    odds: Numbers
+
+
+def merge_entities(graph: Graph, mode: str) -> Findings:
+    merger = Merger(graph, THRESHOLDS[mode])
+    forms = Pairs.of(pairs_of_forms(graph, merger.cores))
+    merger.habits = Habits(graph.cased, kept_apart=kb_habits(forms, graph.entities))
+    weighed = merger.weigh(forms, {})
+    # How often two spellings of one name have a neighbour in common.
+    of_spellings = (is_corroborated(weighed.signs).sum() + 5) / (len(weighed.pairs) + 10)
+    merger.decide(weighed)
+    lexicon = Lexicon(graph, merger.cores, merger.clusters.root)
+    others = lexicon.pairs(merger.context.neighbours)
+    pairs = Pairs.joined(forms, others)
+    signs = word_signs(pairs, lexicon)
+    del lexicon
+    weighed = merger.weigh(pairs, signs)
+    merger.habits = Habits(
+        graph.cased,
+        *shortening_habits(weighed.pairs, weighed.signs, of_spellings, graph.cased),
+        kb_habits(pairs, graph.entities),
+    )
+    weighed = replace(weighed, odds=log_odds(weighed.pairs, weighed.signs, merger.habits))
+    for _ in range(ROUNDS - 1):
+        if not merger.decide(weighed):
+            break
+        weighed = merger.weigh(weighed.pairs, weighed.signs)
+    else:
+        merger.decide(weighed)
+    return merger.findings()
+
+
+class Merger:
+    """A name stands for at most one other, so no cluster forms through a name that fits two things."""
+
+    def __init__(self, graph: Graph, threshold: float) -> None:
+        names = graph.entities
+        self.graph, self.threshold, self.clusters = graph, threshold, Clusters(names)
+        self.years = np.array([year_of(text) for text in names.text], int)
+        # Dates and numbers are compared as values.
+        wordless = (names.opaque | (self.years > 0)).tolist()
+        self.cores = [
+            "" if skip or not _LETTER.search(text) else core(text)
+            for text, skip in zip(names.text, wordless, strict=True)
+        ]
+        self.lengths = np.array([text.count(" ") for text in self.cores], int)
+        self.habits = Habits(graph.cased)
+        self.spent = np.zeros(len(names), bool)
+        self.cut_short: set[int] = set()
+        self.local: list[Merge] = []
+        self.near: list[Merge] = []
+        self._context, self._steps = Context(graph, self.clusters.root, self.years), len(self.clusters.steps)
+
+    @property
+    def context(self) -> Context:
+        if self._steps < len(self.clusters.steps):
+            del self._context
+            self._context, self._steps = Context(self.graph, self.clusters.root, self.years), len(self.clusters.steps)
+        return self._context
+
+    def weigh(self, pairs: Pairs, signs: dict[str, Numbers]) -> Weighed:
+        root = self.clusters.root
+        open_ = (root[pairs.name] != root[pairs.other]) & ~self.spent[pairs.name]
+        pairs = pairs[open_]
+        signs = {sign: values[open_] for sign, values in signs.items()}
+        signs |= self.context.signs(root[pairs.name], root[pairs.other])
+        return Weighed(pairs, signs, log_odds(pairs, signs, self.habits))
+
+    def decide(self, weighed: Weighed) -> bool:
+        """Join each name to the best of those that it may stand for, the longest names first. Say whether any did."""
+        before = len(self.clusters.steps)
+        pairs, odds = weighed.pairs, weighed.odds
+        self.near, self.local, self._roots = [], [], self.clusters.root.copy()
+        hopeful = np.isin(pairs.name, pairs.name[odds > np.log(NEAR)])
+        chosen = np.flatnonzero(hopeful & (odds > -6))
+        chosen = chosen[
+            np.lexsort((pairs.other[chosen], -odds[chosen], pairs.name[chosen], -self.lengths[pairs.name[chosen]]))
+        ]
+        cuts = np.flatnonzero(np.diff(pairs.name[chosen], prepend=-1, append=-1)).tolist()
+        for start, stop in pairwise(cuts):
+            self._choose(weighed, chosen[start:stop].tolist())
+        return len(self.clusters.steps) > before
+
+    def _choose(self, weighed: Weighed, places: list[int]) -> None:
+        pairs, root = weighed.pairs, self.clusters.root
+        name = int(pairs.name[places[0]])
+        rivals: dict[int, int] = {}
+        for place in places:
+            if self.clusters.may_join(name, pairs.other[place]):
+                rivals.setdefault(root[pairs.other[place]], place)
+        if not rivals:
+            return
+        places = list(rivals.values())
+        chances = _chances(weighed.odds[places])
+        best, other = places[0], int(pairs.other[places[0]])
+        likeness = Likeness(pairs.likeness[best])
+        by_document = self._by_document(weighed, name, places) if likeness > Likeness.PLURAL_NAME else []
+        split = any(root[merge.other] != root[other] for merge in by_document)
+        if chances[0] >= self.threshold and not split and not self._clash(name, other):
+            if likeness > Likeness.PLURAL_NAME:
+                self.spent[self.clusters.members(name)] = True
+            if self._is_cut_short(name, other, likeness):
+                text = self.graph.entities.text
+                self.cut_short.update(
+                    each for each in self.clusters.members(name) if not spelling(text[each]).legal_form
+                )
+            self.clusters.join(Merge(name, other, chances[0], _reason(weighed, best)))
+        elif by_document:
+            self.local += by_document
+        else:
+            several = ", but it fits several names" * (_chances(weighed.odds[[best]])[0] >= self.threshold)
+            self.near += [
+                Merge(name, int(pairs.other[place]), chance, _reason(weighed, place) + several)
+                for place, chance in zip(places, chances, strict=True)
+                if chance >= NEAR
+            ]
+
+    def _is_cut_short(self, name: int, other: int, likeness: Likeness) -> bool:
+        mentions = self.graph.entities.mentions
+        shortened = likeness in (Likeness.ACRONYM, Likeness.INITIALS) or (
+            likeness in (Likeness.END, Likeness.START) and not self.lengths[name]
+        )
+        return likeness in CUT_SHORT or (shortened and mentions[other] * 4 >= mentions[name])
+
+    def _by_document(self, weighed: Weighed, name: int, places: list[int]) -> list[Merge]:
+        """In each of its documents, a name is weighed against only those that are there too."""
+        context, present = self._context, defaultdict(list)
+        if not self.graph.documents or self.clusters.known[self.clusters.root[name]]:
+            return []
+        documents = np.array(
+            [each for each in context.places.of(self._roots[name]) if each < self.graph.documents], int
+        )
+        for place in places:
+            if weighed.signs["places"][place]:
+                both = context.places.has(np.full(len(documents), self._roots[weighed.pairs.other[place]]), documents)
+                for document in documents[both].tolist():
+                    present[document].append(place)
+        merges = []
+        for document, there in present.items():
+            # Its facts in other documents, and the other names that it fits, say nothing here.
+            odds = weighed.odds[there] + WEIGHTS["places"] * (1 - weighed.signs["places"][there])
+            odds -= WEIGHTS["crowd"] * weighed.signs["crowd"][there].clip(max=1)
+            chances = _chances(odds)
+            best = there[int(np.argmax(chances))]
+            if max(chances) >= self.threshold:
+                merges += [
+                    Merge(
+                        member, int(weighed.pairs.other[best]), max(chances), _reason(weighed, best), document=document
+                    )
+                    for member in self.clusters.members(name)
+                ]
+        return merges
+
+    def _clash(self, name: int, other: int) -> bool:
+        """Whether a name that has joined either since they were weighed is at odds with the other."""
+        ones, twos = (np.unique(self._roots[self.clusters.members(each)[:20]]) for each in (name, other))
+        if len(ones) == len(twos) == 1:
+            return False
+        one, two = np.repeat(ones, len(twos)), np.tile(twos, len(ones))
+        new = (one != self._roots[name]) | (two != self._roots[other])
+        signs = self._context.signs(one[new], two[new])
+        return bool(signs["conflict"].any() or signs["linked"].any())
+
+    def findings(self) -> Findings:
+        names = self.graph.entities
+
+        def preference(name: int) -> tuple[bool, bool, int, bool, int]:
+            text = names.text[name]
+            return (
+                name in self.cut_short,
+                _is_untidy(text),
+                -names.mentions[name],
+                text.isupper() or text.islower(),
+                name,
+            )
+
+        found = Findings(self.clusters.merges(preference))
+        kept = found.renaming(len(names))
+        found.merges += [merge._replace(other=int(kept[merge.other])) for merge in self.local]
+        found.near_merges = [
+            merge._replace(name=int(kept[merge.name]), other=int(kept[merge.other]))
+            for merge in self.near
+            if self.clusters.may_join(merge.name, merge.other)
+        ]
+        return found
+
+
+def _is_untidy(text: str) -> bool:
+    return text.count("(") != text.count(")") or text.count('"') % 2 == 1
+
+
+def _chances(odds: Numbers) -> list[float]:
+    """The name stands for one of them, or for none."""
+    weights = np.exp(odds.clip(max=30))
+    return list((weights / (1 + weights.sum())).tolist())
+
+
+def _reason(weighed: Weighed, place: int) -> str:
+    signs = {sign: values[place] for sign, values in weighed.signs.items()}
+    parts = [PRIORS[Likeness(weighed.pairs.likeness[place])][1]]
+    if signs["alias"]:
+        parts.append("a fact says that they are one")
+    if signs["unique_value"]:
+        parts.append("a value that only one thing can have")
+    if shared := int(signs["shared"]):
+        parts.append(f"{shared} neighbour{'s' * (shared > 1)} in common")
+    if signs["places"]:
+        parts.append("both in one text")
+    doubts = [words for sign, words in DOUBTS.items() if signs[sign]]
+    return "; ".join(parts) + (f", though {' and '.join(doubts)}" if doubts else "")

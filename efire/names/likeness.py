@@ -1,0 +1,175 @@
+"""The ways in which one name can resemble another, and which of them holds for two names."""
+
+import re
+from enum import IntEnum, auto
+
+from rapidfuzz.distance import OSA
+
+from efire.names.dictionary import is_ordinary, is_word
+from efire.names.words import is_numeral, singular, spelling, unaccented, words_of
+
+# They tie a name to another thing, as in "government of India", and an acronym skips them.
+JOINERS = frozenset("of and or in at on for to by with from the v vs de del la le di du da von van".split())  # noqa: SIM905
+_QUALIFIER = re.compile(r"[\s_]\(|,[\s_]")
+
+
+class Likeness(IntEnum):
+    SPELLING = 0
+    CAPITAL = auto()
+    CAPITALS = auto()
+    ARTICLE = auto()
+    LEGAL_FORM = auto()
+    OTHER_LEGAL_FORM = auto()
+    ACCENTS = auto()
+    SPACING = auto()
+    POSSESSIVE = auto()
+    PLURAL = auto()
+    PLURAL_NAME = auto()
+    SURNAME = auto()
+    END = auto()
+    START = auto()
+    ENDS = auto()
+    PART = auto()
+    QUALIFIER = auto()
+    GLOSS = auto()
+    ACRONYM = auto()
+    INITIALS = auto()
+    TYPO = auto()
+    ORDER = auto()
+    NICKNAME = auto()
+
+
+# For each, the log-odds that two such names are one thing when nothing else is known, and how to say it.
+PRIORS = {
+    Likeness.SPELLING: (6.0, "the same but for case or punctuation"),
+    Likeness.CAPITAL: (1.0, "the same but for a capital"),
+    Likeness.CAPITALS: (0.5, "the same but for capitals"),
+    Likeness.ARTICLE: (4.0, "the same but for an article"),
+    Likeness.LEGAL_FORM: (4.0, "the same but for a legal form"),
+    Likeness.OTHER_LEGAL_FORM: (-0.5, "one name with two legal forms"),
+    Likeness.ACCENTS: (3.5, "the same without accents"),
+    Likeness.SPACING: (3.5, "the same but for spacing"),
+    Likeness.POSSESSIVE: (1.0, "a name and its possessive"),
+    Likeness.PLURAL: (3.0, "a noun and its plural"),
+    Likeness.PLURAL_NAME: (0.8, "a name and its plural"),
+    Likeness.SURNAME: (0.9, "a name and its last word"),
+    Likeness.END: (-0.3, "one name ends the other"),
+    Likeness.START: (-0.3, "one name begins the other"),
+    Likeness.ENDS: (-1.3, "the same first and last words"),
+    Likeness.PART: (-1.4, "one name is part of the other"),
+    Likeness.QUALIFIER: (0.3, "the same but for a qualifier"),
+    Likeness.GLOSS: (4.0, "a name with its acronym in brackets"),
+    Likeness.ACRONYM: (-0.6, "a name and its acronym"),
+    Likeness.INITIALS: (0.6, "the same with words cut short"),
+    Likeness.TYPO: (-0.3, "the same but for a letter"),
+    Likeness.ORDER: (0.5, "the same words in another order"),
+    Likeness.NICKNAME: (-3.0, "the same initial and last word"),
+}
+
+
+def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
+    """For names with the same letters: the most telling way in which they differ, or None if that parts them."""
+    one, two = spelling(name), spelling(other)
+    text, other_text = " ".join(one.words), " ".join(two.words)
+    bare, other_bare = unaccented(text), unaccented(other_text)
+    letters, other_letters = bare.replace(" ", ""), other_bare.replace(" ", "")
+    found = [Likeness.SPELLING]
+    if one.article != two.article:
+        found.append(Likeness.ARTICLE)
+    if one.legal_form != two.legal_form:
+        found.append(Likeness.OTHER_LEGAL_FORM if one.legal_form and two.legal_form else Likeness.LEGAL_FORM)
+    if (text == bare) != (other_text == other_bare):
+        found.append(Likeness.ACCENTS)
+    elif text != bare and singular(text.replace(" ", "")) != singular(other_text.replace(" ", "")):
+        return None
+    if re.findall(r"\d+", bare) != re.findall(r"\d+", other_bare):
+        return None
+    if len(one.words) != len(two.words):
+        found.append(Likeness.SPACING)
+    if one.possessive != two.possessive:
+        found.append(Likeness.POSSESSIVE)
+    elif letters != other_letters:
+        last, other_last = (words_of(each)[-1] for each in (name, other))
+        several = len(one.words) > 1
+        # The iPhone 4s is no plural, and Apple computers are not Apple Computer.
+        if last.rstrip("s")[-1:].isdigit() or (cased and several and last.istitle() != other_last.istitle()):
+            return None
+        common = (cased and not last.istitle() and not other_last.istitle()) or (several and is_ordinary(one.words[-1]))
+        found.append(Likeness.PLURAL if common else Likeness.PLURAL_NAME)
+    if _capitals_tell(name, other):
+        found.append(Likeness.CAPITALS)
+    elif cased and len(one.words) == 1 and name.islower() != other.islower() and is_ordinary(text):
+        found.append(Likeness.CAPITAL)
+    return min(found, key=lambda likeness: PRIORS[likeness][0])
+
+
+def _capitals_tell(name: str, other: str) -> bool:
+    """As in US and us, or CO2 and Co2. A capital that only begins a longer word tells nothing."""
+    one, two = words_of(name), words_of(other)
+    if one == two or list(map(str.casefold, one)) != list(map(str.casefold, two)):
+        return False
+    letters = sum(map(str.isalpha, name))
+    inside = [word for word, twin in zip(one, two, strict=True) if word[1:] != twin[1:]]
+    return letters <= 2 or any(letters == 3 or not word.isalpha() for word in inside)
+
+
+def is_personal(name: str, cased: bool) -> bool:
+    """Whether it could be given names and a surname. Air Canada and South Sudan begin with an ordinary word."""
+    words = words_of(name)
+    cased = cased and not name.isupper()
+    shaped = all(
+        word.isalpha()
+        and word not in JOINERS
+        and (not cased or (word[0].isupper() and (len(word) == 1 or not word.isupper())))
+        for word in words
+    )
+    return shaped and len(words) <= 3 and not is_ordinary(words[0].lower())
+
+
+def head_length(name: str) -> int:
+    """How many of its words come before a comma or a bracket, or 0 if it has neither."""
+    found = _QUALIFIER.search(name)
+    return len(spelling(name[: found.start()]).words) if found else 0
+
+
+def acronyms(words: list[str]) -> set[str]:
+    """With and without the small words."""
+    return {"".join(word[0] for word in words), "".join(word[0] for word in words if word not in JOINERS)}
+
+
+def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
+    """None if they are unlike, or a numeral parts them."""
+    ours, theirs = [word for word in short if word not in long], [word for word in long if word not in short]
+    if not ours and not theirs:
+        return Likeness.ORDER
+    if not ours or not theirs:
+        return Likeness.PART
+    if any(map(is_numeral, ours + theirs)) and not _abbreviates(ours, theirs):
+        return None
+    if len(ours) == len(theirs) == 1 and len(short) == len(long) and _is_typo(ours[0], theirs[0]):
+        return Likeness.TYPO
+    if len(ours) == len(short):
+        return None
+    if _abbreviates(ours, theirs) or _abbreviates(theirs, ours):
+        return Likeness.INITIALS
+    return Likeness.NICKNAME if short[-1] == long[-1] and short[0][:2] == long[0][:2] and short[0] != long[0] else None
+
+
+def _is_typo(word: str, other: str) -> bool:
+    """In a short word, or a script with a sign for a syllable, one letter makes another word."""
+    longest = max(len(word), len(other))
+    near = longest >= 5 and word.isascii() and OSA.distance(word, other, score_cutoff=2) <= 1 + (longest >= 9)
+    return near and not (is_word(word) and is_word(other))
+
+
+def _abbreviates(short: list[str], long: list[str]) -> bool:
+    """As "w r" does "william ross", "la" does "los angeles", and "ft" does "fort"."""
+    if any(is_numeral(word) and len(word) > 1 for word in long) or not all(map(str.isalpha, short + long)):
+        return False
+    if len(long) > 1 and "".join(short) in acronyms(long):
+        return True
+    return len(short) <= len(long) <= len(short) + 1 and all(
+        (whole.startswith(cut) and (len(cut) < 3 or not is_ordinary(cut)))
+        or (len(cut) == 2 < len(whole) and cut == whole[0] + whole[-1])
+        for cut, whole in zip(short, long, strict=False)
+    )

@@ -1,0 +1,185 @@
+"""Find the pairs of names that are worth weighing, without comparing all pairs."""
+
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, combinations
+from typing import Self
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from efire.names.graph import Flags, Graph, Ids
+from efire.names.likeness import (
+    JOINERS,
+    Likeness,
+    acronyms,
+    head_length,
+    is_personal,
+    likeness_of_forms,
+    likeness_of_words,
+)
+from efire.names.sets import Sets
+from efire.names.words import accents_differ, singular, spelling
+
+# A name is compared with this many other forms of itself, and this many names beside it in the alphabet.
+FORMS_COMPARED, WINDOW = 6, 3
+# A neighbour of more names than this does not make them a pair.
+FEW_HOLDERS = 8
+LONGEST_NAME = 12
+BATCH = 250_000
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """`name` may stand for `other`, which is the fuller or the commoner."""
+
+    name: Ids
+    other: Ids
+    likeness: Ids
+
+    @classmethod
+    def of(cls, found: Iterator[tuple[int, int, int]]) -> Self:
+        flat = array("q")
+        for each in found:
+            flat.extend(each)
+        return cls(*np.frombuffer(flat, np.int64).reshape(-1, 3).T)
+
+    @classmethod
+    def joined(cls, one: "Pairs", two: "Pairs") -> Self:
+        return cls(np.r_[one.name, two.name], np.r_[one.other, two.other], np.r_[one.likeness, two.likeness])
+
+    def __getitem__(self, chosen: Flags | Ids | slice) -> "Pairs":
+        return Pairs(self.name[chosen], self.other[chosen], self.likeness[chosen])
+
+    def __len__(self) -> int:
+        return len(self.name)
+
+
+def pairs_of_forms(graph: Graph, cores: list[str]) -> Iterator[tuple[int, int, int]]:
+    """Names with the same letters. The plainer stands for the more exact, so it cannot join two that differ."""
+    names = graph.entities
+    first: dict[str, int] = {}
+    groups: dict[int, list[int]] = {}
+    for name, text in enumerate(cores):
+        if text and (head := first.setdefault(singular(text).replace(" ", ""), name)) != name:
+            groups.setdefault(head, [head]).append(name)
+
+    def exactness(name: int) -> tuple[bool, bool, bool, int, int]:
+        spelt = spelling(names.text[name])
+        return not spelt.legal_form, "".join(spelt.words).isascii(), not names.known[name], -names.mentions[name], name
+
+    for group in groups.values():
+        group.sort(key=exactness)
+        for place, name in enumerate(group):
+            for other in group[: min(place, FORMS_COMPARED)]:
+                if (likeness := likeness_of_forms(names.text[name], names.text[other], graph.cased)) is not None:
+                    yield name, other, likeness
+
+
+class Lexicon:
+    """The names that differ by more than their form, one of each."""
+
+    def __init__(self, graph: Graph, cores: list[str], root: Ids) -> None:
+        self.graph, self.cores, self.root = graph, cores, root
+        self.ids: dict[str, int] = {}
+        self.names = []
+        for name in np.argsort(-graph.entities.mentions, kind="stable").tolist():
+            if cores[name]:
+                first = self.ids.setdefault(cores[name], name)
+                if first == name or root[first] != root[name]:
+                    self.names.append(name)
+        # How many names have each word.
+        self.spread = Counter(word for text in self.ids for word in text.split())
+
+    def pairs(self, neighbours: Sets) -> Pairs:
+        """Each pair of clusters once."""
+        pairs = Pairs.joined(Pairs.of(self._shortenings()), Pairs.of(self._lookalikes(neighbours)))
+        text = self.graph.entities.text
+        listed = zip(pairs.name.tolist(), pairs.other.tolist(), strict=True)
+        pairs = pairs[np.array([not accents_differ(text[name], text[other]) for name, other in listed], bool)]
+        one, two = self.root[pairs.name], self.root[pairs.other]
+        _, first = np.unique(np.minimum(one, two) * len(self.root) + np.maximum(one, two), return_index=True)
+        return pairs[first[one[first] != two[first]]]
+
+    def _shortenings(self) -> Iterator[tuple[int, int, int]]:
+        """Look up each name's shorter forms, so that a word which half the names have costs no more than another."""
+        text, find = self.graph.entities.text, self.ids.get
+        for long in self.names:
+            words = self.cores[long].split()
+            if not 1 < len(words) <= LONGEST_NAME:
+                continue
+            head = head_length(text[long]) if "(" in text[long] or "," in text[long] else 0
+            if 0 < head < len(words):
+                gloss = singular("".join(words[head:])) in acronyms(words[:head])
+                if (short := find(" ".join(words[:head]))) is not None:
+                    yield short, long, Likeness.GLOSS if gloss else Likeness.QUALIFIER
+                if gloss and (short := find(" ".join(words[head:]))) is not None:
+                    yield short, long, Likeness.GLOSS
+                if (short := find(" ".join(words[head:] + words[:head]))) is not None:
+                    yield long, short, Likeness.ORDER
+                words = words[:head]
+            for kept, likeness in _choices(len(words)):
+                if (short := find(" ".join([words[place] for place in kept]))) is not None:
+                    surname = likeness == Likeness.END and len(kept) == 1 and is_personal(text[long], self.graph.cased)
+                    yield short, long, Likeness.SURNAME if surname else likeness
+            if len(words) > 1:
+                for letters in sorted(acronyms(words)):
+                    for form in (letters, " ".join(letters)) if len(letters) > 1 else ():
+                        short = find(form)
+                        if short is not None and form not in JOINERS and self._is_acronym(text[short]):
+                            yield short, long, Likeness.ACRONYM
+
+    def _is_acronym(self, text: str) -> bool:
+        return not self.graph.cased or sum(map(str.isupper, text)) > 1
+
+    def _lookalikes(self, neighbours: Sets) -> Iterator[tuple[int, int, int]]:
+        cores, text, mentions = self.cores, self.graph.entities.text, self.graph.entities.mentions
+        typos = ((self.ids[one], self.ids[two]) for one, two in one_edit_apart(self.ids))
+        for one, two in chain(typos, self._fellows(neighbours)):
+            if (
+                cores[one] == cores[two]
+                or (likeness := likeness_of_words(cores[one].split(), cores[two].split())) is None
+            ):
+                continue
+            if likeness == Likeness.PART and (head_length(text[one]) or head_length(text[two])):
+                continue
+            shorter = likeness in (Likeness.PART, Likeness.INITIALS)
+            size = [len(cores[name]) if shorter else (mentions[name], -name) for name in (one, two)]
+            yield (one, two, likeness) if size[0] < size[1] else (two, one, likeness)  # type: ignore[operator]
+
+    def _fellows(self, neighbours: Sets) -> Iterator[tuple[int, int]]:
+        ones, twos, _ = neighbours.fellows(FEW_HOLDERS)
+        cores = np.array(self.cores, object)
+        for start in range(0, len(ones), BATCH):
+            one, two = ones[start : start + BATCH], twos[start : start + BATCH]
+            alike = process.cpdist(cores[one], cores[two], scorer=fuzz.ratio, score_cutoff=60) > 0
+            chosen = alike & (cores[one] != "")
+            yield from zip(one[chosen].tolist(), two[chosen].tolist(), strict=True)
+
+
+@cache
+def _choices(length: int) -> list[tuple[tuple[int, ...], Likeness]]:
+    """Which words of a name a shorter one may keep."""
+    every = range(length)
+    found = {tuple(every[:size]): Likeness.START for size in range(1, length)}
+    found |= {tuple(every[size:]): Likeness.END for size in range(1, length)}
+    inner = (
+        [kept for size in range(1, length) for kept in combinations(every, size)] if length <= 4 else [(0, length - 1)]
+    )
+    for kept in inner:
+        found.setdefault(kept, Likeness.ENDS if (kept[0], kept[-1]) == (0, length - 1) else Likeness.PART)
+    return list(found.items())
+
+
+def one_edit_apart(texts: Collection[str]) -> Iterator[tuple[str, str]]:
+    """A typo leaves the start or the end as it was, so the two lie close in the alphabet, forwards or backwards."""
+    for way in (1, -1):
+        ordered = sorted(text[::way] for text in texts)
+        for gap in range(1, min(WINDOW + 1, len(ordered))):
+            edits = process.cpdist(ordered[:-gap], ordered[gap:], scorer=OSA.distance, score_cutoff=1)
+            for place in np.flatnonzero(edits <= 1).tolist():
+                yield ordered[place][::way], ordered[place + gap][::way]

@@ -1,0 +1,122 @@
+"""Names such as "he" and "the film", which mean another thing in each document."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+import numpy as np
+
+from efire.engine.database import Database
+from efire.names.graph import Graph, Ids, Merge
+from efire.names.values import year_of
+from efire.names.words import spelling
+
+PERSONAL = {"he", "she", "him", "her", "his", "himself", "herself"}
+PRONOUNS = PERSONAL | {
+    "it",
+    "its",
+    "itself",
+    "they",
+    "them",
+    "their",
+    "we",
+    "you",
+    "i",
+    "this",
+    "that",
+    "these",
+    "those",
+    "which",
+    "who",
+}
+# The types of the schema and of the mentions count too. "The moon" is of no kind, and so is a name.
+KINDS = set(
+    """film movie book novel album song series show game band group team club company firm business organization
+    organisation agency institution university school city town village country state region river building station
+    airport ship man woman person author artist actor singer player director founder patient product device system
+    project study paper article model method drug disease material compound""".split()  # noqa: SIM905
+)
+_DESCRIPTION = re.compile(r"(the|this|these|those|his|her|its|their)[ _](\w+)", re.I)
+_PERSON = re.compile(r"person|people|human|per$")
+
+
+def find_references(graph: Graph, types: Collection[str]) -> dict[int, str]:
+    """Each such name, with its pronoun or its noun."""
+    names, found = graph.entities, {}
+    for name, text in enumerate(names.text):
+        if len(text) > 40 or names.known[name]:
+            continue
+        if (word := text.lower()) in PRONOUNS:
+            # IT and WHO are names, and so is Her where no sentence begins with it.
+            if text == word or (text == text.capitalize() and name in graph.subject) or not graph.cased:
+                found[name] = word
+        elif (parts := _DESCRIPTION.fullmatch(text)) and (parts[2].islower() or not graph.cased):
+            noun = parts[2].lower()
+            if noun in KINDS or noun in types or (parts[1].lower() != "the" and graph.cased):
+                found[name] = noun if parts[1].lower() in ("the", "this") else ""
+    judged = {name for merge in names.same for name in (merge.name, merge.other)}
+    return {name: word for name, word in found.items() if name not in judged}
+
+
+def resolve_references(db: Database, graph: Graph, references: dict[int, str], entity: Ids) -> list[Merge]:
+    """In each document, the one entity that fits. `entity` says what each has become."""
+    if not references or not graph.documents:
+        return []
+    db.load("referring", entity=np.array(list(references)))
+    db.run("names/referents")
+    types = defaultdict(set)
+    for name, kind in db.rows("FROM referent_types"):
+        types[entity[name]].add(kind)
+    documents = defaultdict(list)
+    for document, subject, object_, sentence in db.rows("FROM referring_documents"):
+        documents[document].append((int(entity[subject]), int(entity[object_]), (sentence or "").lower()))
+    apart = {frozenset(entity[list(pair)].tolist()) for pair in graph.entities.apart}
+    merges = []
+    for document, rows in documents.items():
+        for name in sorted({end for row in rows for end in row[:2]} & references.keys()):
+            linked = {end for row in rows if name in row[:2] for end in row[:2]}
+            others = {end for row in rows for end in row[:2]} - references.keys() - linked
+            found = references[name] and _referent(graph, references[name], others, rows, types)
+            if found and frozenset((name, found[0])) not in apart:
+                merges.append(Merge(name, *found, document=document))
+    return merges
+
+
+def _referent(
+    graph: Graph, word: str, others: set[int], rows: list[tuple[int, int, str]], types: dict[int, set[str]]
+) -> tuple[int, float, str] | None:
+    text = graph.entities.text
+
+    def is_personal(name: int) -> bool:
+        if types[name]:
+            return any(map(_PERSON.match, types[name]))
+        spelt = spelling(text[name])
+        return (
+            2 <= len(spelt.words) <= 4
+            and all(map(str.isalpha, spelt.words))
+            and not (spelt.article or spelt.legal_form)
+        )
+
+    def is_of_kind(name: int) -> bool:
+        said = [
+            text[name] * (text[name].lower() != word),
+            *types[name],
+            *(text[object_] for subject, object_, _ in rows if subject == name),
+        ]
+        return any(each.lower().split()[-1:] == [word] for each in said) or (
+            word == "company" and bool(spelling(text[name]).legal_form)
+        )
+
+    subjects = {subject for subject, _, _ in rows if subject in others and not year_of(text[subject])}
+    if word in PERSONAL:
+        fitting = [name for name in others if (name in subjects or types[name]) and is_personal(name)]
+        return (fitting[0], 0.85, "the only person that its document tells of") if len(fitting) == 1 else None
+    if word not in PRONOUNS and (fitting := list(filter(is_of_kind, others))):
+        return (fitting[0], 0.9, f"the only {word} in its document") if len(fitting) == 1 else None
+    if len(subjects) != 1 or (word in PRONOUNS and word not in ("it", "its", "itself")):
+        return None
+    [subject] = subjects
+    called_so = any(
+        name == subject and re.search(rf"\ban? (\S+ ){{0,4}}{word}\b", sentence) for name, _, sentence in rows
+    )
+    return (subject, 0.8, "the only subject of its document") if called_so or not is_personal(subject) else None

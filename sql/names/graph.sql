@@ -1,0 +1,88 @@
+-- The names of the mentions and of the KB as the nodes of one graph, for efire/names/graph.py.
+-- Where entities are ids, one in $every of their pairs is enough to compare the relations.
+CREATE TABLE stated AS
+SELECT subject, relation, object, max(score) AS belief, count(*) AS mentions
+FROM mentions WHERE relation IS NOT NULL AND ($every = 1 OR xor(hash(subject), hash(object)) % $every = 0)
+GROUP BY ALL;
+
+CREATE VIEW judged_names AS SELECT kind, unnest([name, other]) AS key, unnest([spelt, other_spelt]) AS name FROM merge_verdicts;
+
+CREATE TABLE entity_nodes AS
+WITH counted AS (
+    SELECT key, sum(mentions)::BIGINT AS mentions FROM (SELECT unnest([subject, object]) AS key, mentions FROM stated) GROUP BY key
+), ours AS (
+    SELECT key, name, coalesce(mentions, 0) AS mentions, key IN (SELECT key FROM known_entities) AS known,
+        is_opaque(name) OR label IS NOT NULL AS opaque
+    FROM entities LEFT JOIN counted USING (key)
+    WHERE $every = 1 OR mentions IS NOT NULL
+), theirs AS (
+    SELECT key, name, 0 AS mentions, true AS known, NOT near OR is_opaque(name) AS opaque FROM known_entities ANTI JOIN entities USING (key)
+), judged AS (
+    SELECT key, min(name) AS name, 0 AS mentions, false AS known, true AS opaque
+    FROM judged_names ANTI JOIN entities USING (key) ANTI JOIN known_entities USING (key)
+    WHERE kind = 'entity'
+    GROUP BY key
+)
+SELECT row_number() OVER (ORDER BY key) - 1 AS id, * FROM (FROM ours UNION ALL FROM theirs UNION ALL FROM judged);
+
+CREATE TABLE relation_nodes AS
+WITH listed AS (
+    SELECT key, name, 0 AS place FROM relations
+    UNION ALL SELECT key, name, 1 FROM known_relations
+    UNION ALL SELECT key, name, 2 FROM judged_names WHERE kind = 'relation'
+), named AS (
+    SELECT key, arg_min(name, (place, name)) AS name, bool_or(place = 1) AS listed FROM listed GROUP BY key
+), counted AS (
+    SELECT relation AS key, count(*) AS mentions, max(rows) > 1 AS among_others FROM mentions GROUP BY key
+)
+-- Relations that one mention scores side by side are a classifier's labels, and differ.
+SELECT row_number() OVER (ORDER BY key) - 1 AS id, key, name, coalesce(mentions, 0) AS mentions,
+    listed OR coalesce(among_others, key IN (SELECT relation FROM file_relations)) AS known, is_opaque_relation(name) AS opaque
+FROM named LEFT JOIN counted USING (key);
+
+CREATE VIEW edges AS
+SELECT s.id AS subject, r.id AS relation, o.id AS object, max(belief) AS belief, bool_or(in_kb) AS in_kb
+FROM (SELECT subject, relation, object, belief, false AS in_kb FROM stated UNION ALL SELECT *, 1, true FROM known_facts) t
+JOIN entity_nodes s ON s.key = t.subject JOIN relation_nodes r ON r.key = t.relation JOIN entity_nodes o ON o.key = t.object
+GROUP BY ALL;
+
+CREATE VIEW declared_slots AS
+SELECT 2 * id + (side = 'O')::BIGINT FROM (SELECT key, unnest(unique_sides) AS side FROM known_relations) JOIN relation_nodes USING (key);
+
+CREATE TABLE sightings AS
+SELECT DISTINCT s.id AS subject, r.id AS relation, o.id AS object, document, sentence, subject_type, object_type
+FROM scores t
+SEMI JOIN mentions m ON (m.file, m.mention, m.relation) = (t.file, t.mention, t.relation)
+JOIN entity_nodes s ON s.key = t.subject JOIN relation_nodes r ON r.key = t.relation JOIN entity_nodes o ON o.key = t.object
+WHERE $detailed;
+
+CREATE TABLE places AS
+SELECT row_number() OVER (ORDER BY document NULLS LAST, place) - 1 AS id, *
+FROM (SELECT DISTINCT document, coalesce(document, sentence) AS place FROM sightings WHERE place IS NOT NULL);
+
+CREATE VIEW placed_sightings AS
+SELECT sightings.*, places.id AS place
+FROM sightings JOIN places ON places.place = coalesce(sightings.document, sentence) AND places.document IS NOT DISTINCT FROM sightings.document;
+
+CREATE VIEW placed_nodes AS SELECT DISTINCT unnest([subject, object]) AS entity, place FROM placed_sightings;
+
+CREATE TABLE node_types AS
+SELECT DISTINCT entity, lower(trim(type)) AS type
+FROM (
+    SELECT entity, unnest(string_split(types, ';')) AS type
+    FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS types FROM sightings)
+);
+CREATE VIEW typed_nodes AS SELECT entity, dense_rank() OVER (ORDER BY type) AS type FROM node_types;
+
+CREATE VIEW nodes AS SELECT 'entity' AS kind, id, key, name FROM entity_nodes UNION ALL SELECT 'relation', id, key, name FROM relation_nodes;
+
+-- Someone who marks a fact right under one name and wrong under another has said that the two differ.
+CREATE TABLE node_verdicts AS
+WITH opposed AS (
+    SELECT 'entity' AS kind, a.subject AS name, b.subject AS other FROM labels a JOIN labels b USING (relation, object) WHERE a.correct > b.correct
+    UNION SELECT 'entity', a.object, b.object FROM labels a JOIN labels b USING (subject, relation) WHERE a.correct > b.correct
+    UNION SELECT 'relation', a.relation, b.relation FROM labels a JOIN labels b USING (subject, object) WHERE a.correct > b.correct
+)
+SELECT v.kind, one.id AS name, two.id AS other, same, reversed
+FROM (SELECT kind, name, other, same, reversed FROM merge_verdicts UNION ALL SELECT *, false, false FROM opposed) v
+JOIN nodes one ON one.kind = v.kind AND one.key = v.name JOIN nodes two ON two.kind = v.kind AND two.key = v.other;

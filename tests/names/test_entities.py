@@ -1,0 +1,93 @@
+import pytest
+
+from efire.engine.database import Database
+from efire.names.duplicates import likely_duplicates
+
+
+def apart(pairs):
+    """Each name with a fact of its own."""
+    names = [name for pair in pairs for name in pair]
+    return ";".join(f"{name}, P{number}, Q{number}" for number, name in enumerate(names))
+
+
+def test_forms_of_one_name_need_no_other_evidence(merged):
+    pairs = [
+        ("steve_jobs", "Steve Jobs"),
+        ("The Beatles", "Beatles"),
+        ("Siemens AG", "Siemens"),
+        ("Jens Hartel", "Jens Härtel"),
+        ("AFC Fylde", "A.F.C. Fylde"),
+        ("solar cells", "solar cell"),
+        ("Procter and Gamble", "Procter & Gamble"),
+    ]
+    assert set(map(frozenset, merged(apart(pairs)).items())) == set(map(frozenset, pairs))
+
+
+DIFFERENT = [
+    ("Henry VII", "Henry VIII"),
+    ("Nguyễn Văn Hùng", "Nguyễn Văn Hưng"),
+    ("ゴトウ", "コトウ"),
+    ("C++", "C#"),
+    ("Apple TV", "Apple TV+"),
+    ("iPhone 4", "iPhone 4s"),
+    ("Gambia", "Zambia"),
+    ("Steve Jobs", "Steve Wozniak"),
+    ("Ti2(Ni,Fe)", "Ti2(Ni,Co)"),
+    ("MOF-74", "Mg-MOF-74"),
+    ("Python 3.1", "Python 31"),
+    ("Q4200", "q4200"),
+    ("http://a.org/Paris", "http://b.org/Paris"),
+    ("कमल", "कमला"),
+]
+
+
+def test_names_that_differ_stay_apart_though_they_share_a_fact(merged):
+    assert merged(";".join(f"{name}, P1, Q{number}" for number, pair in enumerate(DIFFERENT) for name in pair)) == {}
+
+
+def test_a_name_within_another_is_no_evidence_alone(merged):
+    pairs = [("John Adams", "John Quincy Adams"), ("Canada", "Air Canada"), ("Hilton", "Paris Hilton"), ("CO", "Co")]
+    assert merged(apart(pairs)) == {}
+    assert merged(";".join(f"Q{n}, P1, {name}" for n, pair in enumerate(pairs[:3]) for name in pair)) == {}
+
+
+def test_a_shared_fact_bears_out_a_surname_initials_an_acronym_and_a_typo(merged):
+    expected = {
+        "Curie": "Marie Curie",
+        "W. R. Ashby": "William Ross Ashby",
+        "WHO": "World Health Organization",
+        "Barack Obamma": "Barack Obama",
+    }
+    facts = [f"{name}, P1, Q{number}" for number, pair in enumerate(expected.items()) for name in pair]
+    assert merged(";".join([*facts, "Barack Obama, P2, Q9"])) == expected
+
+
+@pytest.mark.parametrize(
+    ("more", "same"),
+    [
+        ("John Adams, born, 1767; John Quincy Adams, born, 11 July 1767", True),
+        ("John Adams, born, 1735; John Quincy Adams, born, 11 July 1767", False),
+        ("John Quincy Adams, father, John Adams", False),
+    ],
+)
+def test_two_birth_dates_or_a_link_outweigh_shared_facts(merged, more, same):
+    shared = ";".join(
+        f"{name}, {fact}" for name in ("John Adams", "John Quincy Adams") for fact in ("P1, Q1", "P2, Q2")
+    )
+    assert bool(merged(f"{shared}; {more}")) == same
+
+
+@pytest.mark.parametrize("mode", ["safe", "eager"])
+def test_no_cluster_forms_through_a_name_that_fits_two(merged, mode):
+    found = merged(
+        "Marie Curie, P1, Q1; Pierre Curie, P1, Q1; Curie, P1, Q1; Hung, P2, Q2; Hùng, P3, Q3; Hưng, P4, Q4", mode
+    )
+    assert found.keys() <= ({"Curie", "Hung"} if mode == "eager" else set())
+
+
+def test_duplicates_of_a_plain_table():
+    with Database() as db:
+        db.execute("CREATE TABLE kb AS SELECT unnest(['Acme Inc.', 'Acme']) subject, 'in' relation, 'Ulm' AS object")
+        [found] = likely_duplicates(db, "kb")
+    assert {found.name, found.other} == {"Acme", "Acme Inc."}
+    assert found.reason == "the same but for a legal form; 1 neighbour in common"
