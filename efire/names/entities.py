@@ -82,7 +82,8 @@ class Merger:
         ]
         self.lengths = np.array([text.count(" ") for text in self.cores], int)
         self.habits = Habits(graph.cased)
-        self.spent = np.zeros(len(names), bool)
+        # Whether a name has been taken for another form of itself, and whether for a name with other words.
+        self.spent = np.zeros((2, len(names)), bool)
         self.cut_short: set[int] = set()
         self.local: list[Merge] = []
         self.near: list[Merge] = []
@@ -97,7 +98,9 @@ class Merger:
 
     def weigh(self, pairs: Pairs, signs: dict[str, Numbers]) -> Weighed:
         root = self.clusters.root
-        open_ = (root[pairs.name] != root[pairs.other]) & ~self.spent[pairs.name]
+        open_ = (root[pairs.name] != root[pairs.other]) & ~self.spent[
+            (pairs.likeness > Likeness.PLURAL_NAME).astype(int), pairs.name
+        ]
         pairs = pairs[open_]
         signs = {sign: values[open_] for sign, values in signs.items()}
         signs |= self.context.signs(root[pairs.name], root[pairs.other])
@@ -133,9 +136,11 @@ class Merger:
         likeness = Likeness(pairs.likeness[best])
         by_document = self._by_document(weighed, name, places) if likeness > Likeness.PLURAL_NAME else []
         split = any(root[merge.other] != root[other] for merge in by_document)
-        if chances[0] >= self.threshold and not split and not self._clash(name, other):
+        if self._is_clear(chances) and not split and not self._clash(name, other):
             if likeness > Likeness.PLURAL_NAME:
-                self.spent[self.clusters.members(name)] = True
+                self.spent[1, self.clusters.members(name)] = True
+            else:
+                self.spent[0, name] = True
             if self._is_cut_short(name, other, likeness):
                 text = self.graph.entities.text
                 self.cut_short.update(
@@ -151,6 +156,10 @@ class Merger:
                 for place, chance in zip(places, chances, strict=True)
                 if chance >= NEAR
             ]
+
+    def _is_clear(self, chances: list[float]) -> bool:
+        """Whether the best is sure enough, and no toss-up with the rest."""
+        return max(chances) >= max(self.threshold, 0.6 * sum(chances))
 
     def _is_cut_short(self, name: int, other: int, likeness: Likeness) -> bool:
         mentions = self.graph.entities.mentions
@@ -179,7 +188,7 @@ class Merger:
             odds -= WEIGHTS["crowd"] * weighed.signs["crowd"][there].clip(max=1)
             chances = _chances(odds)
             best = there[int(np.argmax(chances))]
-            if max(chances) >= self.threshold:
+            if self._is_clear(chances):
                 merges += [
                     Merge(
                         member, int(weighed.pairs.other[best]), max(chances), _reason(weighed, best), document=document

@@ -82,7 +82,7 @@ def test_no_cluster_forms_through_a_name_that_fits_two(merged, mode):
     found = merged(
         "Marie Curie, P1, Q1; Pierre Curie, P1, Q1; Curie, P1, Q1; Hung, P2, Q2; Hùng, P3, Q3; Hưng, P4, Q4", mode
     )
-    assert found.keys() <= ({"Curie", "Hung"} if mode == "eager" else set())
+    assert found == {}
 
 
 def test_duplicates_of_a_plain_table():
