@@ -130,10 +130,10 @@ def made_up(count: int, opaque: bool = False) -> pd.DataFrame:
         )
 
     first, last = rng.choice(words(3000, 2), count), words(count, 4)
-    first[::2] = "Acme"
+    first[::2], last[1::2] = "Acme", rng.choice(words(count // 6, 4), count // 2)
     names, objects = first + " " + last, rng.permutation(count)
     variants = np.arange(1, count - 2, 10)
-    source = variants + 2
+    source = variants + 1 + variants // 40 % 2
     forms = [
         last[source],
         np.array([name.upper() for name in names[source]]),

@@ -38,6 +38,7 @@ class Context:
         self.places = Sets(root[graph.placed[0]], graph.placed[1], size)
         self.types = Sets(root[graph.typed[0]], graph.typed[1], size)
         self.declared = np.isin(np.arange(self.slots.width), graph.unique_slots)
+        self.constrained = np.bincount(owner[self.declared[slot] | (value >= size)], minlength=size) > 0
         self.uniqueness = self._uniqueness()
 
     def _uniqueness(self) -> Numbers:
@@ -46,6 +47,14 @@ class Context:
         single = np.bincount(filled.keys % filled.width, filled.repeats == 1, self.slots.width)
         share = (single + 1) / (self.slots.holders + 2)
         return np.where(self.declared, 1, np.clip((share - 0.6) / 0.4, 0, 1))
+
+    def at_odds(self, one: Ids, other: Ids) -> bool:
+        """Whether any of these pairs of roots is linked, or has two values where there can be one."""
+        if self.link_weight == 1 and self.links.has(one, other).any():
+            return True
+        return bool(
+            (self.constrained[one] & self.constrained[other]).any() and self.signs(one, other)["conflict"].any()
+        )
 
     def signs(self, one: Ids, other: Ids) -> dict[str, Numbers]:
         """A number for each pair of roots and each kind of evidence."""
@@ -66,7 +75,7 @@ class Context:
 
         pair, slot = self.slots.shared(one, other)
         differ = ~agreed.has(pair, slot)
-        slots = total(pair, differ * (1 - self.uniqueness[slot])) / np.maximum(
+        slots = total(pair, differ * (1 - self.uniqueness[slot]) * (self.slots.holders[slot] > 3)) / np.maximum(
             np.minimum(self.slots.sizes[one], self.slots.sizes[other]), 1
         )
         dated = self.dated.has(one[pair], slot) & self.dated.has(other[pair], slot) & (slot % 2 == 0)

@@ -3,21 +3,23 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
 from efire.names.clusters import Clusters
 from efire.names.context import Context
 from efire.names.graph import Findings, Graph, Merge, Numbers
-from efire.names.likeness import PRIORS, Likeness
-from efire.names.odds import WEIGHTS, Habits, is_corroborated, kb_habits, log_odds, shortening_habits, word_signs
+from efire.names.habits import Habits, borne_out, habits_of, kept_apart
+from efire.names.likeness import PRIORS, Likeness, is_form
+from efire.names.odds import WEIGHTS, log_odds
 from efire.names.pairs import Lexicon, Pairs, pairs_of_forms
 from efire.names.values import year_of
+from efire.names.word_signs import word_signs
 from efire.names.words import core, spelling
 
 # The least confidence of a merge, and of a near miss.
-THRESHOLDS = {"safe": 0.8, "eager": 0.4}
+THRESHOLDS = {"safe": 0.8, "eager": 0.35}
 NEAR = 0.25
 # Merges give names new neighbours in common, so those that are left are weighed again.
 ROUNDS = 3
@@ -41,30 +43,25 @@ class Weighed:
 def merge_entities(graph: Graph, mode: str) -> Findings:
     merger = Merger(graph, THRESHOLDS[mode])
     forms = Pairs.of(pairs_of_forms(graph, merger.cores))
-    merger.habits = Habits(graph.cased, kept_apart=kb_habits(forms, graph.entities))
+    merger.habits = Habits(graph.cased, kept_apart(graph, forms))
     weighed = merger.weigh(forms, {})
-    # How often two spellings of one name have a neighbour in common.
-    of_spellings = (is_corroborated(weighed.signs).sum() + 5) / (len(weighed.pairs) + 10)
+    forms_borne_out = (borne_out(weighed.signs).sum() + 5) / (len(weighed.pairs) + 10)
     merger.decide(weighed)
-    lexicon = Lexicon(graph, merger.cores, merger.clusters.root)
-    others = lexicon.pairs(merger.context.neighbours)
-    pairs = Pairs.joined(forms, others)
-    signs = word_signs(pairs, lexicon)
-    del lexicon
-    weighed = merger.weigh(pairs, signs)
-    merger.habits = Habits(
-        graph.cased,
-        *shortening_habits(weighed.pairs, weighed.signs, of_spellings, graph.cased),
-        kb_habits(pairs, graph.entities),
-    )
+
+    weighed = merger.weigh(*_all_pairs(merger, forms))
+    merger.habits = habits_of(graph, weighed.pairs, weighed.signs, forms_borne_out)
     weighed = replace(weighed, odds=log_odds(weighed.pairs, weighed.signs, merger.habits))
-    for _ in range(ROUNDS - 1):
-        if not merger.decide(weighed):
+    for rounds_left in reversed(range(ROUNDS)):
+        if not merger.decide(weighed) or not rounds_left:
             break
         weighed = merger.weigh(weighed.pairs, weighed.signs)
-    else:
-        merger.decide(weighed)
     return merger.findings()
+
+
+def _all_pairs(merger: "Merger", forms: Pairs) -> tuple[Pairs, dict[str, Numbers]]:
+    lexicon = Lexicon(merger.graph, merger.cores, merger.clusters.root)
+    pairs = Pairs.joined(forms, lexicon.pairs(merger.context.neighbours))
+    return pairs, word_signs(pairs, lexicon)
 
 
 class Merger:
@@ -81,9 +78,11 @@ class Merger:
             for text, skip in zip(names.text, wordless, strict=True)
         ]
         self.lengths = np.array([text.count(" ") for text in self.cores], int)
-        self.habits = Habits(graph.cased)
-        # Whether a name has been taken for another form of itself, and whether for a name with other words.
+        self.habits = Habits(graph.cased, np.zeros(len(Likeness)))
+        # Whether a name has been taken for one with other words, and whether for another form of itself.
         self.spent = np.zeros((2, len(names)), bool)
+        self.spent[:, [merge.name for merge in names.same]] = True
+        self.spent[0, [merge.other for merge in names.same]] = True
         self.cut_short: set[int] = set()
         self.local: list[Merge] = []
         self.near: list[Merge] = []
@@ -98,9 +97,7 @@ class Merger:
 
     def weigh(self, pairs: Pairs, signs: dict[str, Numbers]) -> Weighed:
         root = self.clusters.root
-        open_ = (root[pairs.name] != root[pairs.other]) & ~self.spent[
-            (pairs.likeness > Likeness.PLURAL_NAME).astype(int), pairs.name
-        ]
+        open_ = (root[pairs.name] != root[pairs.other]) & ~self.spent[is_form(pairs.likeness).astype(int), pairs.name]
         pairs = pairs[open_]
         signs = {sign: values[open_] for sign, values in signs.items()}
         signs |= self.context.signs(root[pairs.name], root[pairs.other])
@@ -134,19 +131,10 @@ class Merger:
         chances = _chances(weighed.odds[places])
         best, other = places[0], int(pairs.other[places[0]])
         likeness = Likeness(pairs.likeness[best])
-        by_document = self._by_document(weighed, name, places) if likeness > Likeness.PLURAL_NAME else []
+        by_document = [] if is_form(likeness) else self._by_document(weighed, name, places)
         split = any(root[merge.other] != root[other] for merge in by_document)
         if self._is_clear(chances) and not split and not self._clash(name, other):
-            if likeness > Likeness.PLURAL_NAME:
-                self.spent[1, self.clusters.members(name)] = True
-            else:
-                self.spent[0, name] = True
-            if self._is_cut_short(name, other, likeness):
-                text = self.graph.entities.text
-                self.cut_short.update(
-                    each for each in self.clusters.members(name) if not spelling(text[each]).legal_form
-                )
-            self.clusters.join(Merge(name, other, chances[0], _reason(weighed, best)))
+            self._join(Merge(name, other, chances[0], _reason(weighed, best)), likeness)
         elif by_document:
             self.local += by_document
         else:
@@ -161,12 +149,14 @@ class Merger:
         """Whether the best is sure enough, and no toss-up with the rest."""
         return max(chances) >= max(self.threshold, 0.6 * sum(chances))
 
-    def _is_cut_short(self, name: int, other: int, likeness: Likeness) -> bool:
-        mentions = self.graph.entities.mentions
-        shortened = likeness in (Likeness.ACRONYM, Likeness.INITIALS) or (
-            likeness in (Likeness.END, Likeness.START) and not self.lengths[name]
-        )
-        return likeness in CUT_SHORT or (shortened and mentions[other] * 4 >= mentions[name])
+    def _join(self, merge: Merge, likeness: Likeness) -> None:
+        names, members = self.graph.entities, self.clusters.members(merge.name)
+        self.spent[int(is_form(likeness)), [merge.name] if is_form(likeness) else members] = True
+        one_word = likeness in (Likeness.END, Likeness.START) and not self.lengths[merge.name]
+        usual = names.mentions[merge.other] * 4 >= names.mentions[merge.name]
+        if likeness in CUT_SHORT or (usual and (one_word or likeness in (Likeness.ACRONYM, Likeness.INITIALS))):
+            self.cut_short.update(each for each in members if not spelling(names.text[each]).legal_form)
+        self.clusters.join(merge)
 
     def _by_document(self, weighed: Weighed, name: int, places: list[int]) -> list[Merge]:
         """In each of its documents, a name is weighed against only those that are there too."""
@@ -189,23 +179,16 @@ class Merger:
             chances = _chances(odds)
             best = there[int(np.argmax(chances))]
             if self._is_clear(chances):
-                merges += [
-                    Merge(
-                        member, int(weighed.pairs.other[best]), max(chances), _reason(weighed, best), document=document
-                    )
-                    for member in self.clusters.members(name)
-                ]
+                other = int(weighed.pairs.other[best])
+                merges.append(Merge(name, other, max(chances), _reason(weighed, best), document=document))
         return merges
 
     def _clash(self, name: int, other: int) -> bool:
         """Whether a name that has joined either since they were weighed is at odds with the other."""
-        ones, twos = (np.unique(self._roots[self.clusters.members(each)[:20]]) for each in (name, other))
-        if len(ones) == len(twos) == 1:
-            return False
-        one, two = np.repeat(ones, len(twos)), np.tile(twos, len(ones))
-        new = (one != self._roots[name]) | (two != self._roots[other])
-        signs = self._context.signs(one[new], two[new])
-        return bool(signs["conflict"].any() or signs["linked"].any())
+        roots = self._roots
+        ones, twos = ({roots[member] for member in self.clusters.members(each)[:20]} for each in (name, other))
+        new = sorted(set(product(ones, twos)) - {(roots[name], roots[other])})
+        return bool(new) and self._context.at_odds(*np.array(new).T)
 
     def findings(self) -> Findings:
         names = self.graph.entities
@@ -222,7 +205,13 @@ class Merger:
 
         found = Findings(self.clusters.merges(preference))
         kept = found.renaming(len(names))
-        found.merges += [merge._replace(other=int(kept[merge.other])) for merge in self.local]
+        in_documents = {
+            (member, merge.document): merge._replace(name=member, other=int(kept[merge.other]))
+            for merge in reversed(self.local)
+            if self.clusters.may_join(merge.name, merge.other)
+            for member in self.clusters.members(merge.name)
+        }
+        found.merges += in_documents.values()
         found.near_merges = [
             merge._replace(name=int(kept[merge.name]), other=int(kept[merge.other]))
             for merge in self.near

@@ -42,6 +42,17 @@ class Findings:
                 renamed[merge.name] = merge.other
         return renamed
 
+    def follow_chains(self) -> None:
+        """Within a document, a name may have become one that has become a third."""
+        local: dict[tuple[int, int | None], Merge]
+        local = {(merge.name, merge.document): merge for merge in self.merges if merge.document is not None}
+        for place, merge in enumerate(self.merges):
+            passed = {merge.name}
+            while (further := local.get((merge.other, merge.document))) and further.other not in passed:
+                passed.add(further.name)
+                merge = merge._replace(other=further.other, confidence=min(merge.confidence, further.confidence))
+            self.merges[place] = merge
+
 
 @dataclass(frozen=True)
 class Names:

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum, auto
+from typing import Any
 
 from rapidfuzz.distance import OSA
 
@@ -62,9 +63,15 @@ PRIORS = {
     Likeness.ACRONYM: (-0.6, "a name and its acronym"),
     Likeness.INITIALS: (0.6, "the same with words cut short"),
     Likeness.TYPO: (-0.3, "the same but for a letter"),
-    Likeness.ORDER: (0.5, "the same words in another order"),
+    Likeness.ORDER: (0.0, "the same words in another order"),
     Likeness.NICKNAME: (-3.0, "the same initial and last word"),
 }
+SHORTENINGS = (Likeness.SURNAME, Likeness.END, Likeness.START, Likeness.ENDS, Likeness.PART)
+
+
+def is_form(likeness: Any) -> Any:
+    """Whether the two have the same words. It takes an array too."""
+    return likeness <= Likeness.PLURAL_NAME
 
 
 def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
@@ -140,7 +147,7 @@ def acronyms(words: list[str]) -> set[str]:
 def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
     """None if they are unlike, or a numeral parts them."""
     ours, theirs = [word for word in short if word not in long], [word for word in long if word not in short]
-    if not ours and not theirs:
+    if set(ours + theirs) <= {"of", "the"} and [w for w in short if w in long] != [w for w in long if w in short]:
         return Likeness.ORDER
     if not ours or not theirs:
         return Likeness.PART
@@ -149,6 +156,9 @@ def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
     if len(ours) == len(theirs) == 1 and len(short) == len(long) and _is_typo(ours[0], theirs[0]):
         return Likeness.TYPO
     if len(ours) == len(short):
+        return None
+    # In a formula, C is not short for Cu.
+    if any(not word.isalpha() and not word.isdigit() for word in short):
         return None
     if _abbreviates(ours, theirs) or _abbreviates(theirs, ours):
         return Likeness.INITIALS
@@ -163,13 +173,16 @@ def _is_typo(word: str, other: str) -> bool:
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:
-    """As "w r" does "william ross", "la" does "los angeles", and "ft" does "fort"."""
-    if any(is_numeral(word) and len(word) > 1 for word in long) or not all(map(str.isalpha, short + long)):
+    """As "w r" does "william ross", and "la" does "los angeles"."""
+    if not all(word.isalpha() and (len(word) == 1 or not is_numeral(word)) for word in short + long):
         return False
     if len(long) > 1 and "".join(short) in acronyms(long):
         return True
-    return len(short) <= len(long) <= len(short) + 1 and all(
-        (whole.startswith(cut) and (len(cut) < 3 or not is_ordinary(cut)))
-        or (len(cut) == 2 < len(whole) and cut == whole[0] + whole[-1])
-        for cut, whole in zip(short, long, strict=False)
-    )
+    return len(short) <= len(long) <= len(short) + 1 and all(map(_is_cut_from, short, long))
+
+
+def _is_cut_from(cut: str, whole: str) -> bool:
+    """As J, Ft and Jon are from John, Fort and Jonathan. Korea is not from Korean, nor Prince from Princess."""
+    if len(cut) <= 2:
+        return len(cut) < len(whole) and cut in (whole[: len(cut)], whole[0] + whole[-1])
+    return whole.startswith(cut) and len(whole) > len(cut) + 2 and not is_ordinary(cut)

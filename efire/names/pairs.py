@@ -27,7 +27,7 @@ from efire.names.words import accents_differ, singular, spelling
 
 # A name is compared with this many other forms of itself, and this many names beside it in the alphabet.
 FORMS_COMPARED, WINDOW = 6, 3
-# A neighbour of more names than this does not make them a pair.
+# A neighbour or a word of more names than this does not make them a pair.
 FEW_HOLDERS = 8
 LONGEST_NAME = 12
 BATCH = 250_000
@@ -54,6 +54,9 @@ class Pairs:
 
     def __getitem__(self, chosen: Flags | Ids | slice) -> "Pairs":
         return Pairs(self.name[chosen], self.other[chosen], self.likeness[chosen])
+
+    def __iter__(self) -> Iterator[tuple[int, int, int]]:
+        return zip(self.name.tolist(), self.other.tolist(), self.likeness.tolist(), strict=True)
 
     def __len__(self) -> int:
         return len(self.name)
@@ -99,8 +102,7 @@ class Lexicon:
         """Each pair of clusters once."""
         pairs = Pairs.joined(Pairs.of(self._shortenings()), Pairs.of(self._lookalikes(neighbours)))
         text = self.graph.entities.text
-        listed = zip(pairs.name.tolist(), pairs.other.tolist(), strict=True)
-        pairs = pairs[np.array([not accents_differ(text[name], text[other]) for name, other in listed], bool)]
+        pairs = pairs[np.array([not accents_differ(text[name], text[other]) for name, other, _ in pairs], bool)]
         one, two = self.root[pairs.name], self.root[pairs.other]
         _, first = np.unique(np.minimum(one, two) * len(self.root) + np.maximum(one, two), return_index=True)
         return pairs[first[one[first] != two[first]]]
@@ -137,9 +139,9 @@ class Lexicon:
         return not self.graph.cased or sum(map(str.isupper, text)) > 1
 
     def _lookalikes(self, neighbours: Sets) -> Iterator[tuple[int, int, int]]:
-        cores, text, mentions = self.cores, self.graph.entities.text, self.graph.entities.mentions
+        cores, text = self.cores, self.graph.entities.text
         typos = ((self.ids[one], self.ids[two]) for one, two in one_edit_apart(self.ids))
-        for one, two in chain(typos, self._fellows(neighbours)):
+        for one, two in chain(typos, self._fellows(neighbours, 55), self._fellows(self._rare_words(), 85)):
             if (
                 cores[one] == cores[two]
                 or (likeness := likeness_of_words(cores[one].split(), cores[two].split())) is None
@@ -148,16 +150,37 @@ class Lexicon:
             if likeness == Likeness.PART and (head_length(text[one]) or head_length(text[two])):
                 continue
             shorter = likeness in (Likeness.PART, Likeness.INITIALS)
-            size = [len(cores[name]) if shorter else (mentions[name], -name) for name in (one, two)]
-            yield (one, two, likeness) if size[0] < size[1] else (two, one, likeness)  # type: ignore[operator]
+            name, other = sorted((one, two), key=self._length if shorter else self._standing)
+            yield name, other, likeness
 
-    def _fellows(self, neighbours: Sets) -> Iterator[tuple[int, int]]:
-        ones, twos, _ = neighbours.fellows(FEW_HOLDERS)
+    def _length(self, name: int) -> int:
+        return len(self.cores[name])
+
+    def _standing(self, name: int) -> tuple[bool, int, int]:
+        return self.graph.entities.known[name], self.graph.entities.mentions[name], -name
+
+    def _rare_words(self) -> Sets:
+        """For each name of several words, those that few others have."""
+        rare = {word: place for place, word in enumerate(w for w, n in self.spread.items() if 1 < n <= FEW_HOLDERS)}
+        held = [
+            (name, rare[word])
+            for name in self.names
+            if " " in self.cores[name]
+            for word in self.cores[name].split()
+            if word in rare
+        ]
+        names, words = np.array(held, int).reshape(-1, 2).T
+        return Sets(names, words, len(self.cores))
+
+    def _fellows(self, sets: Sets, least: int) -> Iterator[tuple[int, int]]:
+        """Names that have something rare in common, and at `least` so many of 100 letters, or an initial and most."""
+        ones, twos, _ = sets.fellows(FEW_HOLDERS)
         cores = np.array(self.cores, object)
+        initials = cores.astype("U1")
         for start in range(0, len(ones), BATCH):
             one, two = ones[start : start + BATCH], twos[start : start + BATCH]
-            alike = process.cpdist(cores[one], cores[two], scorer=fuzz.ratio, score_cutoff=60) > 0
-            chosen = alike & (cores[one] != "")
+            alike = process.cpdist(cores[one], cores[two], scorer=fuzz.token_sort_ratio, score_cutoff=55)
+            chosen = (initials[one] != "") & ((alike >= least) | ((alike > 0) & (initials[one] == initials[two])))
             yield from zip(one[chosen].tolist(), two[chosen].tolist(), strict=True)
 
 

@@ -100,6 +100,7 @@ def find_merges(work: Work, every: int, *, merge: MergeMode = SETTING, pooling: 
         entities, relations = merge_graph(graph, merge, references)
         entity = entities.renaming(len(graph.entities))
         entities.merges += resolve_references(db, graph, references, entity)
+        entities.follow_chains()
         if pooling:
             relation = relations.renaming(len(graph.relations))
             relation[[each.name for each in relations.merges if each.reversed]] = -1
