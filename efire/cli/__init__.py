@@ -32,6 +32,7 @@ COMMANDS = {
     "align": "label text from a knowledge base (distant supervision)",
     "train": "train an extractor",
     "extract": "turn sentences into mentions with a trained extractor",
+    "project": "carry a corpus's labels over to its translation",
     "extractors": "list the extractors, what each needs, and whether that is installed",
     "from-text": "turn documents into facts, as one cached flow",
     "experiments": "run the paper's experiments",
