@@ -2,8 +2,9 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -12,9 +13,9 @@ from scipy.sparse import csr_array, hstack
 from efire.extractors.base import Matrix
 from efire.extractors.instances import Instance
 from efire.extractors.lexicon import Lexicon, unit_rows
-from efire.extractors.pair_features import feature_groups
+from efire.extractors.pair_features import Groups, feature_groups
 
-# Each kind's share of the similarity, however many features it has. Chosen on SemEval's training sentences.
+# Each kind's share of the similarity, however many features it has. Chosen on SemEval and CrossRE.
 SHARES = {
     "lexical": 0.25,
     "context": 0.075,
@@ -23,6 +24,8 @@ SHARES = {
     "verbs": 0.075,
     "entity": 0.125,
     "types": 0.125,
+    "classes": 0.25,
+    "files": 0.25,
     "wordnet": 0.25,
 }
 # The same for the mean vectors of the subject, the object, the path, the words between and the words around.
@@ -55,12 +58,18 @@ class FeatureSpace:
     def named_features(self, instances: Sequence[Instance]) -> csr_array:
         values, indices, offsets = array("f"), array("i"), array("i", [0])
         for instance in instances:
-            for kind, names in feature_groups(instance, self.lexicon).items():
-                if known := [self.columns[name] for name in names if name in self.columns]:
-                    indices.fromlist(known)
-                    values.fromlist([(SHARES[kind] / len(names)) ** 0.5] * len(known))
+            for name, value in valued(feature_groups(instance, self.lexicon), SHARES):
+                if name in self.columns:
+                    indices.append(self.columns[name])
+                    values.append(value)
             offsets.append(len(indices))
         return csr_array((values, indices, offsets), (len(instances), len(self.columns)))
+
+
+def valued(groups: Groups, shares: Mapping[str, float]) -> Iterator[tuple[str, float]]:
+    """Each feature with its value: the squares of a kind's values sum to its share."""
+    for kind, names in groups.items():
+        yield from zip(names, repeat((shares[kind] / max(len(names), 1)) ** 0.5))
 
 
 def embeddings(instances: Sequence[Instance], lexicon: Lexicon) -> Matrix:

@@ -13,6 +13,8 @@ from efire.text.parsing import language
 
 logger = logging.getLogger(__name__)
 
+SHORTEST_NOUN, LONGEST_NOUN = 4, 30
+
 
 class Lexicon(NamedTuple):
     """A trained model keeps this, and asks for the same resources wherever it runs."""
@@ -34,6 +36,14 @@ class Lexicon(NamedTuple):
             return []
         known = wordnet.open_wordnet()
         return known.senses(word.lemma, pos or word.pos) or known.senses(word.text.lower(), pos or word.pos)
+
+    def type_classes(self, entity_type: str) -> tuple[str, ...]:
+        """The classes of the noun that a type's name ends in: a MusicalArtist is an artist, and so a person."""
+        if not self.has_wordnet:
+            return ()
+        name = entity_type.lower()[-LONGEST_NOUN:]
+        endings = (name[start:] for start in range(len(name) - SHORTEST_NOUN + 1))
+        return next((sense for ending in endings for sense in wordnet.open_wordnet().senses(ending, "NOUN")), ())
 
     def vectors(self, texts: Sequence[str]) -> Matrix:
         """Of length 1, or 0 for an unknown word. Without vectors there are no columns."""

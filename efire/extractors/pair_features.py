@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from efire.extractors.instances import MENTION_LEVELS, Entity, Instance
+from efire.extractors.instances import MENTION_LEVELS, Instance
 from efire.extractors.lexicon import Lexicon
 
 # A longer sequence is too rare to be learnt as a whole.
@@ -19,6 +19,8 @@ def feature_groups(instance: Instance, lexicon: Lexicon) -> Groups:
     groups = {kind: (instance.order + name for name in names) for kind, names in ordered.items()} | {
         "entity": _entity(instance),
         "types": _types(instance),
+        "classes": _classes(instance, lexicon),
+        "files": _files(instance, lexicon),
         "dependency": _dependency(instance),
         "wordnet": _wordnet(instance, lexicon),
         "verbs": _verbs(instance, lexicon),
@@ -59,11 +61,26 @@ def _entity(instance: Instance) -> Iterator[str]:
 def _types(instance: Instance) -> Iterator[str]:
     first, second = instance.subject, instance.object
     yield from (f"0 {first.type}", f"1 {second.type}", f"both {first.type} {second.type}")
+    if first.type and first.type == second.type:
+        yield "same"
     yield "levels " + " ".join(MENTION_LEVELS.get(instance.words[each.root].pos, "noun") for each in (first, second))
     names = [kind for kind, _ in groupby(instance.words[place].entity_type for place in instance.between) if kind]
     yield f"names between {_rough(len(names))}"
     if instance.first.end > instance.second.start:
         yield "nested"
+
+
+def _classes(instance: Instance, lexicon: Lexicon) -> Iterator[str]:
+    """Another domain has other types, but their classes are the same: a scientist, like a writer, is a person."""
+    for side, entity in enumerate((instance.subject, instance.object)):
+        yield from (f"{side} {name}" for name in lexicon.type_classes(entity.type))
+
+
+def _files(instance: Instance, lexicon: Lexicon) -> Iterator[str]:
+    """The broadest of those classes, which are few enough to be learnt in pairs."""
+    one, other = (" ".join(lexicon.type_classes(each.type)[:1]) for each in (instance.subject, instance.object))
+    if one or other:
+        yield from (f"0 {one}", f"1 {other}", f"both {one} {other}")
 
 
 def _chunk(instance: Instance) -> Iterator[str]:
@@ -105,7 +122,7 @@ def _dependency(instance: Instance) -> Iterator[str]:
 def _wordnet(instance: Instance, lexicon: Lexicon) -> Iterator[str]:
     files = []
     for side, entity in enumerate((instance.subject, instance.object)):
-        senses = entity_senses(instance, entity, lexicon)
+        senses = lexicon.senses(instance.words[entity.root], "NOUN")  # Whatever the tagger says.
         yield from (f"{side} {name}" for sense in senses[:SENSES] for name in sense)
         yield from (f"{side} mostly {name}" for sense in senses[:1] for name in sense)
         files.append(senses[0][0] if senses else "")
@@ -116,11 +133,6 @@ def _wordnet(instance: Instance, lexicon: Lexicon) -> Iterator[str]:
 def _verbs(instance: Instance, lexicon: Lexicon) -> Iterator[str]:
     for place in instance.path[0][1:-1]:
         yield from (name for sense in lexicon.senses(instance.words[place])[:2] for name in sense)
-
-
-def entity_senses(instance: Instance, entity: Entity, lexicon: Lexicon) -> list[tuple[str, ...]]:
-    """An entity is a noun, whatever the tagger says."""
-    return lexicon.senses(instance.words[entity.root], "NOUN")
 
 
 def _rough(count: int) -> int:

@@ -14,6 +14,8 @@ from efire.text.corpus import corpus_file
 
 Item = TypeVar("Item")
 Split = Literal["dev", "test"]
+# The spaCy model of the rows that use word vectors.
+VECTORS = "en_core_web_lg"
 
 
 @dataclass

@@ -9,6 +9,9 @@ from scipy.sparse import csr_array
 
 from efire.extractors.kernels.sequences import Matrix
 
+# Comparing two forests takes memory for every two of their nodes.
+FOREST_SIZE = 250
+
 
 class Tree(NamedTuple):
     """A phrase has children. A part of speech has the number of its word instead."""
@@ -48,9 +51,16 @@ class Forest:
         return number
 
 
-def tree_kernel(left: Sequence[Tree], right: Sequence[Tree], similarity: Matrix, decay: float) -> Matrix:
+def forests(trees: Sequence[Tree]) -> list[Forest]:
+    return [Forest(trees[start : start + FOREST_SIZE]) for start in range(0, len(trees), FOREST_SIZE)]
+
+
+def tree_kernel(left: Sequence[Forest], right: Sequence[Forest], similarity: Matrix, decay: float) -> Matrix:
     """The fragments that two trees share, each decayed by its productions and weighed by its words' similarity."""
-    one, other = Forest(left), Forest(right)
+    return np.block([[_shared(one, other, similarity, decay) for other in right] for one in left])
+
+
+def _shared(one: Forest, other: Forest, similarity: Matrix, decay: float) -> Matrix:
     heights = np.array(one.heights)
     levels = [
         (height, production, rows[heights[rows[:, 0]] == height])

@@ -6,12 +6,11 @@ from functools import partial
 from statistics import mean
 from typing import Any
 
-from efire.experiments.survey.trial import Row, Trial
+from efire.experiments.survey.trial import VECTORS, Row, Trial
 from efire.extractors.pairs import PairClassifier
 from efire.text.corpus import read_corpus, read_lines
 
 DATA = "semeval2010"
-VECTORS = "en_core_web_lg"
 
 
 def macro_f1(gold: Sequence[str], predicted: Sequence[str]) -> float:
@@ -52,4 +51,10 @@ ROWS = [
     _row("maxent", needs=()),
     _row("features", WINNER),
     _with_vectors("features", WINNER),
+    _row("subsequence-kernel"),
+    _row("path-kernel"),
+    _row("tree-kernel"),
+    _row("composite-kernel", WINNER),
+    _with_vectors("composite-kernel", WINNER),
+    _row("transformer", "89.25 (R-BERT)", needs=("torch", "transformers")),
 ]
