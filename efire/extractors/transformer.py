@@ -53,7 +53,7 @@ class Transformer(PairClassifier):
         relations, labels = numbered_labels(mentions)
         with torch.random.fork_rng():
             torch.manual_seed(settings.seed)
-            tokenizer, encoder = _pretrained(settings.encoder)
+            tokenizer, encoder = pretrained_encoder(settings.encoder)
             model = cls(relations, tokenizer, settings.context, _network(encoder, len(relations)))
             model._fine_tune([model.marked(mention) for mention in mentions], torch.tensor(labels), settings, report)
         return model
@@ -147,7 +147,7 @@ class Transformer(PairClassifier):
         schedule = get_linear_schedule_with_warmup(optimiser, len(steps) // 10, len(steps))
         self.network.train()
         for done, batch in enumerate(steps, 1):
-            with torch.autocast(encoder.device.type, torch.bfloat16, enabled=_has_fast_bfloat16()):
+            with torch.autocast(encoder.device.type, torch.bfloat16, enabled=has_fast_bfloat16()):
                 logits = self._logits([examples[number] for number in batch])
             wanted = labels[batch].to(encoder.device)
             loss = torch.nn.functional.cross_entropy(logits, wanted, label_smoothing=LABEL_SMOOTHING)
@@ -162,7 +162,7 @@ class Transformer(PairClassifier):
         self.network.eval()
 
 
-def _pretrained(name: str) -> tuple[Tokenizer, Any]:
+def pretrained_encoder(name: str) -> tuple[Tokenizer, Any]:
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:
@@ -201,7 +201,7 @@ def _freeze_lowest_layers(encoder: Any) -> None:
                 parameter.requires_grad_(False)
 
 
-def _has_fast_bfloat16() -> bool:
+def has_fast_bfloat16() -> bool:
     """Where the hardware lacks it, bfloat16 is emulated, and slower than full precision."""
     if torch.cuda.is_available():
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
