@@ -1,4 +1,4 @@
-"""What the flow costs over `resolve`, and what 1% of new data costs to ingest.
+"""What the flow costs over `resolve`, and what 1% of new data costs in time and on the disk.
 
 python -m benchmarks.nightly MENTIONS.parquet CONSTRAINTS.tsv    (with PREFECT_API_URL set)
 """
@@ -9,15 +9,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import duckdb
-
-from efire.cli.server import prefect_session
-from efire.ingest.mentions import ingest_all
-from efire.job import Job
-from efire.read.keys import read_naming
 
 FILES = 100
 
@@ -30,46 +24,46 @@ def overhead(mentions: Path, constraints: Path, scratch: Path, repeats: int) -> 
         "run, nothing changed": ("run", "server", os.environ),
         "run, empty cache, no server": ("run", "embedded", unset),
     }
-    seconds: dict[str, list[float]] = {way: [] for way in ways}
+    seconds: dict[str, list[tuple[float, float]]] = {way: [] for way in ways}
     for repeat in range(repeats):
         for way, (command, cache, environment) in ways.items():
             folder = scratch / f"{cache}-{repeat}"
-            options = [mentions, "--constraints", constraints, "--method", "efire", "--cache", folder, "--out", folder]
-            started = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-m", "efire", command, *options], env=environment, capture_output=True, check=True
-            )
-            seconds[way].append(time.perf_counter() - started)
+            seconds[way].append(_efire(command, mentions, constraints, folder, folder, environment))
     for way, each in seconds.items():
-        print(f"{way:30} median {statistics.median(each):5.1f} s, from {min(each):.1f} to {max(each):.1f}")
+        cpu, clock = map(statistics.median, zip(*each, strict=True))
+        print(f"{way:30} {cpu:5.1f} CPU seconds, {clock:.1f} on the clock")
 
 
-def new_data(mentions: Path, scratch: Path) -> None:
-    from prefect import flow
+def new_data(mentions: Path, constraints: Path, scratch: Path) -> None:
+    folder, out, rows = scratch / "mentions", scratch / "nightly", duckdb.read_parquet(str(mentions))
+    folder.mkdir()
 
-    from efire.tasks.runner import flow_runner
+    def run(title: str) -> None:
+        before = _bytes_on_disk(out)
+        cpu, _ = _efire("run", folder, constraints, scratch / "cache", out, os.environ)
+        added, whole = _bytes_on_disk(out) - before, _bytes_on_disk((out / "latest").resolve())
+        print(f"{title:30} {cpu:5.1f} CPU seconds; its folder adds {added / 1e6:.1f} of its {whole / 1e6:.1f} MB")
 
-    job = Job(mentions=[scratch / "mentions"], cache=scratch / "cache")
-    job.mentions[0].mkdir()
+    for part in range(FILES + 1):
+        if part == FILES:
+            run(f"{FILES} files")
+            run("nothing changed")
+        rows.filter(f"hash(mention_id) % {FILES + 1} = {part}").write_parquet(str(folder / f"{part}.parquet"))
+    run("one more file")
 
-    def add(part: int) -> None:
-        rows = duckdb.read_parquet(str(mentions)).filter(f"hash(mention_id) % {FILES + 1} = {part}")
-        rows.write_parquet(str(job.mentions[0] / f"{part}.parquet"))
 
-    @flow(name="efire-benchmark")
-    def ingest(title: str) -> None:
-        with flow_runner(job.settings, job) as run:
-            naming = run(read_naming, [], [])
-            started = time.perf_counter()
-            _, merged = ingest_all(run, job.sources(), naming, [])
-            seconds = time.perf_counter() - started - merged.seconds
-        print(f"{title:30} hashing and ingesting {seconds:.2f} s, merging names {merged.seconds:.2f} s")
+def _efire(command: str, mentions: Path, constraints: Path, cache: Path, out: Path, environment) -> tuple[float, float]:
+    """Its CPU seconds, and those on the clock."""
+    options = [mentions, "--constraints", constraints, "--method", "efire", "--cache", cache, "--out", out]
+    before = os.times()
+    subprocess.run([sys.executable, "-m", "efire", command, *options], env=environment, capture_output=True, check=True)
+    spent = [now - was for now, was in zip(os.times(), before, strict=True)]
+    return spent[2] + spent[3], spent[4]
 
-    for part in range(FILES):
-        add(part)
-    ingest(f"{FILES} files")
-    add(FILES)
-    ingest("one more")
+
+def _bytes_on_disk(folder: Path) -> int:
+    """Hard links count once."""
+    return sum({(stat := path.lstat()).st_ino: stat.st_size for path in folder.rglob("*") if path.is_file()}.values())
 
 
 if __name__ == "__main__":
@@ -81,5 +75,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if options.repeats:
             overhead(options.mentions, options.constraints, Path(scratch), options.repeats)
-        with prefect_session():
-            new_data(options.mentions, Path(scratch))
+        new_data(options.mentions, options.constraints, Path(scratch))

@@ -13,8 +13,10 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -22,9 +24,11 @@ import efire
 from efire import example
 from efire.engine.own_files import is_untouched
 from efire.runs.publish import kept_runs, latest_run
-from tests.flows.processes import FINAL, api_at, ask, eventually, free_port, kill_with_children, running
+from tests.flows.processes import FINAL, api_at, ask, eventually, free_port, kill_with_children, pause, running
 
 KEEP, PATIENCE = 5, 600
+# The last is for runs that a slow machine had not yet come to when the soak ended.
+ENDINGS = ("Completed", "Crashed", "Dropped")
 # What dies while a run is under way, and how often.
 BLOWS = {"nothing": 50, "the run": 26, "serve": 8, "the server": 4, "everything": 12}
 
@@ -65,8 +69,11 @@ class Schedule:
         if victim in ("everything", "serve"):
             self.start()
 
-    def ask(self, path: str, body: object = None) -> list:
+    def ask(self, path: str, body: object = None) -> Any:
         return eventually(lambda: [ask("POST", f"{api_at(self.port)}/{path}", body)])[0]
+
+    def count(self, **state: Sequence[str]) -> int:
+        return self.ask("flow_runs/count", {"flow_runs": {"state": {key: {"any_": state[key]} for key in state}}})
 
 
 def is_over(run: psutil.Process) -> bool:
@@ -111,10 +118,12 @@ def soak(runs: int, every: int, chance: random.Random) -> list[str]:
         last = schedule.next_run()
         eventually(lambda: is_over(last), PATIENCE)
         [deployment] = schedule.ask("deployments/filter")
-        schedule.ask(f"deployments/{deployment['id']}/pause_deployment")
-        # Those that fell behind the schedule must all run too.
-        eventually(lambda: all(run["state_type"] in FINAL for run in schedule.ask("flow_runs/filter")), PATIENCE)
-        states = Counter(run["state_name"] for run in schedule.ask("flow_runs/filter"))
+        waiting = schedule.count(name=["AwaitingConcurrencySlot"])
+        faults += [f"{waiting} runs are blocked"] * bool(waiting)
+        pause(api_at(schedule.port), deployment)
+        eventually(lambda: schedule.count(type=FINAL) == schedule.count(), PATIENCE)
+        states = {state: schedule.count(name=[state]) for state in ENDINGS}
+        faults += ["some runs failed"] * (sum(states.values()) < schedule.count())
         os.killpg(schedule.process.pid, signal.SIGTERM)
         schedule.process.wait()
 
@@ -123,7 +132,6 @@ def soak(runs: int, every: int, chance: random.Random) -> list[str]:
     for name in ("facts.csv", "rejected.csv"):
         if Path("out", name).read_bytes() != (expected / name).read_bytes():
             faults.append(f"{name} is not that of a run from scratch")
-    faults += [f"{count} runs are {state}" for state, count in states.items() if state not in ("Completed", "Crashed")]
     ours = {Path("out/runs/.efire-lock"), Path("out/runs/.efire-inputs"), *kept_runs(Path("out"))[-KEEP:]}
     strays = {*Path("out/runs").iterdir(), *Path().rglob(".efire-scratch-*"), *Path().rglob(".efire-link")} - ours
     return faults + [f"{path} is left over" for path in sorted(strays)]

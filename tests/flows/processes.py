@@ -122,11 +122,12 @@ def log_of(api, flow_run, last):
 
 
 def pause(api, deployment):
-    """Also drop the runs that have fallen behind the schedule."""
+    """Also cancel, as Dropped, the runs that have fallen behind the schedule."""
     ask("POST", f"{api}/deployments/{deployment['id']}/pause_deployment")
     due = {"deployment_id": {"any_": [deployment["id"]]}, "state": {"type": {"any_": ["SCHEDULED"]}}}
-    for run in ask("POST", f"{api}/flow_runs/filter", {"flow_runs": due}):
-        ask("DELETE", f"{api}/flow_runs/{run['id']}")
+    while runs := ask("POST", f"{api}/flow_runs/filter", {"flow_runs": due}):
+        for run in runs:
+            ask("POST", f"{api}/flow_runs/{run['id']}/set_state", {"state": {"type": "CANCELLED", "name": "Dropped"}})
 
 
 def last_flow_run(api):

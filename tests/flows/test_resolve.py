@@ -1,3 +1,4 @@
+import html
 import os
 import re
 import shutil
@@ -323,3 +324,17 @@ def test_a_run_outlives_its_server_and_says_so(tmp_path, monkeypatch):
     assert f"Published as {latest_run(Path('out'))}" in done.stderr
     assert "stopped answering" in done.stderr and "Traceback" not in done.stderr
     assert not list(Path().rglob(".efire-scratch-*"))
+
+
+@server
+def test_users_text_stays_text_in_an_artifact():
+    from markdown_it import MarkdownIt
+
+    from efire.tasks.artifacts import markdown_table
+
+    names = ["[a](http://b.test) | **c**", "<img src=x> `d` \\", "e\n# f", "www.g.test h@i.test", "j" * 100]
+    page = MarkdownIt().enable("table").render(markdown_table(["name"], zip(names)))
+    assert set(re.findall(r"<(\w+)", page)) == {"table", "thead", "tbody", "tr", "th", "td"}
+    cells = [html.unescape(cell) for cell in re.findall("<td>(.*)</td>", page)]
+    assert [re.sub("[\\s\u2060]", "", cell) for cell in cells] == [re.sub(r"\s", "", name) for name in names]
+    assert not re.search(r"www\.|\w@|\w://|\S{41}", " ".join(cells))

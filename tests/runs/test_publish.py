@@ -11,18 +11,22 @@ import pytest
 
 from efire.engine.own_files import is_own
 from efire.errors import InputError
-from efire.runs.publish import GateError, good_runs, kept_runs, latest_run, publishing
+from efire.runs.publish import GateError, accept, drafting, good_runs, kept_runs, latest_run, publishing
 
 FILES = ("facts.csv", "constraints.tsv", "tables/a/0.parquet")
 
 
 def publish(out, text, more=(), inputs=(), **options):
     with publishing(out, inputs=inputs, **options) as folder:
-        (folder / "tables/a").mkdir(parents=True)
-        for name in (*FILES, *more):
-            (folder / name).write_text(text)
-        recorded = {"any": [{"path": str(path.resolve())} for path in inputs]}
-        (folder / "summary.json").write_text(json.dumps({"format_version": 1, "inputs": recorded}))
+        fill(folder, text, more, inputs)
+
+
+def fill(folder, text, more=(), inputs=()):
+    (folder / "tables/a").mkdir(parents=True)
+    for name in (*FILES, *more):
+        (folder / name).write_text(text)
+    recorded = {"any": [{"path": str(path.resolve())} for path in inputs]}
+    (folder / "summary.json").write_text(json.dumps({"format_version": 1, "inputs": recorded}))
 
 
 def shown(out):
@@ -150,6 +154,48 @@ def test_a_refused_run_is_kept_but_not_shown(out):
     assert (shown(out), history(out)) == ({"old"}, ["old", "worse"])
     publish(out, "new")
     assert [(run / "facts.csv").read_text() for run in good_runs(out)] == ["new", "old"]
+
+
+def try_out(out, text, keep=None):
+    with drafting(out) as draft:
+        fill(draft.folder, text)
+        with draft.closed():
+            draft.file(outcome := draft.judge(lambda before, after: ["too odd"], trial=True), keep)
+    return outcome
+
+
+def test_trials_are_not_shown_and_push_out_only_each_other(out):
+    publish(out, "new")
+    for text in ("one", "two"):
+        outcome = try_out(out, text, keep=1)
+    assert "would refuse it: too odd" in str(outcome)
+    assert (shown(out), history(out)) == ({"new"}, ["old", "new", "two"])
+    publish(out, "newer", keep=2)
+    assert history(out) == ["new", "two", "newer"]
+    assert [(run / "facts.csv").read_text() for run in good_runs(out)] == ["newer", "new"]
+
+
+def test_a_refused_run_a_trial_or_an_earlier_run_can_be_accepted(out):
+    with pytest.raises(GateError, match="efire accept"):
+        publish(out, "odd", more=["skipped.csv"], gate=lambda before, after: ["too odd"])
+    try_out(out, "tried")
+    first, refused, tried = kept_runs(out)
+    for run, text in [(first, "old"), (refused, "odd"), (tried, "tried")]:
+        accept(run)
+        assert shown(out) == {text}
+        assert (out / "skipped.csv").is_symlink() == (text == "odd")
+    assert len(good_runs(out)) == 3
+    with pytest.raises(InputError, match="not a kept run"):
+        accept(out)
+
+
+def test_a_run_is_on_the_disk_before_anything_points_at_it(out, monkeypatch):
+    synced, before = [], latest_run(out)
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append((os.fstat(file).st_ino, latest_run(out))))
+    publish(out, "new", keep=1)
+    run = latest_run(out)
+    assert {(path.stat().st_ino, before) for path in (*run.rglob("*"), run, run.parent)} <= set(synced)
+    assert (out.stat().st_ino, run) in synced
 
 
 def test_results_are_told_from_the_inputs_around_them(out, tmp_path):
