@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from efire.errors import InputError
+from efire.extractors.feature_space import FeatureSpace
 from efire.extractors.instances import Entity, Instance, Word
 from efire.extractors.kernels.blocks import KERNELS, Block
 from efire.extractors.kernels.phrases import path_enclosed_tree
@@ -75,12 +76,13 @@ def test_each_kernel_is_normalised_and_positive_semidefinite_even_on_odd_sentenc
     unparsed = [word._replace(parent=place, pos="", dependency="") for place, word in enumerate(WORDS)]
     chain = [WORDS[1]._replace(parent=max(place - 1, 0)) for place in range(3000)]
     instances = [Instance(words, one, other) for words in (WORDS, unparsed) for one in entities for other in entities]
-    block = Block([*instances, Instance(chain, ITALY, Entity(2999, 3000, 2999, ""))], PLAIN, weights)
+    space = FeatureSpace.of(instances, PLAIN)
+    block = Block([*instances, Instance(chain, ITALY, Entity(2999, 3000, 2999, ""))], space, weights)
     gram = block.similarity(block)
     np.testing.assert_allclose(gram.diagonal(), 1, rtol=1e-5)
     np.testing.assert_allclose(gram, gram.T, atol=1e-5)
     assert np.linalg.eigvalsh(gram).min() > -1e-4
-    alone = Block(instances[3:4], PLAIN, weights)
+    alone = Block(instances[3:4], space, weights)
     np.testing.assert_allclose(alone.similarity(block), gram[3:4], atol=1e-5)
 
 

@@ -10,19 +10,20 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
 from efire.extractors.base import Matrix
-from efire.extractors.feature_space import SHARES, embeddings, valued
+from efire.extractors.feature_space import FeatureSpace, embeddings, valued
 from efire.extractors.instances import Instance, Word
 from efire.extractors.kernels.phrases import MOST_WORDS, path_enclosed_tree
 from efire.extractors.kernels.sequences import PATTERN_WORDS, Segments, path_kernel, relation_kernel
 from efire.extractors.kernels.trees import forests, tree_kernel
-from efire.extractors.lexicon import Lexicon
-from efire.extractors.pair_features import SENSES, feature_groups
+from efire.extractors.pair_features import SENSES
 
 # What makes two words alike, and two arcs. These and the kernels' constants were chosen on SemEval's training set.
 WORD_SHARES = {"lemma": 0.3, "tags": 0.2, "classes": 0.5, "type": 1.0, "direction": 0.8, "label": 0.2}
 VECTOR_SHARE = 0.4
 # A column that more than this share of all pairs of rows have in common is multiplied faster as a dense one.
 DENSE = 1e-3
+# It has so many columns that features keep their own, and blocks need no dictionary of words in common.
+HASHER = FeatureHasher(2**31 - 1, input_type="pair", dtype=np.float32, alternate_sign=False)
 
 
 class Rows(NamedTuple):
@@ -47,8 +48,8 @@ class Rows(NamedTuple):
 class Block:
     """`weights` gives each kernel's part in the sum."""
 
-    def __init__(self, instances: Sequence[Instance], lexicon: Lexicon, weights: Mapping[str, float]) -> None:
-        self.instances, self.lexicon, self.weights = instances, lexicon, weights
+    def __init__(self, instances: Sequence[Instance], space: FeatureSpace, weights: Mapping[str, float]) -> None:
+        self.instances, self.lexicon, self.weights = instances, space.lexicon, weights
         self._symbols: dict[Word | str, int] = {}
         if "subsequence" in weights:
             self.segments = [self._segments(each) for each in instances]
@@ -58,8 +59,7 @@ class Block:
         if "tree" in weights:
             self.trees = forests([path_enclosed_tree(each, partial(self._word, each)) for each in instances])
         if "features" in weights:
-            named = _hashed(valued(feature_groups(each, lexicon), SHARES) for each in instances)
-            self.features = Rows(named, embeddings(instances, lexicon))
+            self.features = Rows(space.named_features(instances), embeddings(instances, space.lexicon))
         self.symbols = self._symbol_rows()
 
     def similarity(self, other: "Block") -> Matrix:
@@ -99,7 +99,7 @@ class Block:
 
     def _symbol_rows(self) -> Rows:
         """Of length 1. Words that differ still match in part (Plank and Moschitti, 2013)."""
-        named = _hashed(valued(self._groups(symbol), WORD_SHARES) for symbol in self._symbols)
+        named = HASHER.transform(valued(self._groups(symbol), WORD_SHARES) for symbol in self._symbols)
         vectors = self.lexicon.vectors([each.text if isinstance(each, Word) else "" for each in self._symbols])
         shares = np.float32(VECTOR_SHARE) * vectors.any(1, keepdims=True)
         return Rows(csr_array(normalize(named).multiply(np.sqrt(1 - shares))), vectors * np.sqrt(shares))
@@ -116,12 +116,6 @@ class Block:
                 f"type {name}" for name in (symbol.entity_type, *self.lexicon.type_classes(symbol.entity_type)) if name
             ],
         }
-
-
-def _hashed(rows: Iterable[Iterable[tuple[str, float]]]) -> csr_array:
-    """Into so many columns that features keep their own, and blocks need no dictionary in common."""
-    hasher = FeatureHasher(2**31 - 1, input_type="pair", dtype=np.float32, alternate_sign=False)
-    return csr_array(hasher.transform(rows))
 
 
 def _subsequence(one: Block, other: Block, alike: Matrix) -> Matrix:

@@ -14,6 +14,7 @@ from scipy.special import softmax
 
 from efire.extractors.base import Matrix, Parameters, Report, batches
 from efire.extractors.catalog.supervised import KernelSettings
+from efire.extractors.feature_space import FeatureSpace
 from efire.extractors.instances import Entity, Instance, Word, instances
 from efire.extractors.kernels.blocks import Block
 from efire.extractors.kernels.least_squares import solve_by_landmarks, solve_exactly
@@ -92,7 +93,7 @@ class KernelMachine(PairClassifier):
         return np.asarray(softmax(np.vstack([np.empty((0, len(self.relations))), *margins]), 1), np.float32)
 
     def similarity(self, mentions: Sequence[Mention]) -> Matrix:
-        block = Block(list(instances(mentions, self.spacy_model)), self.lexicon, self.kernels)
+        block = Block(list(instances(mentions, self.spacy_model)), self._space, self.kernels)
         return np.hstack([block.similarity(other) + BIAS for other in self._blocks])
 
     def gram(self, report: Report) -> Matrix:
@@ -106,8 +107,12 @@ class KernelMachine(PairClassifier):
         return gram
 
     @cached_property
+    def _space(self) -> FeatureSpace:
+        return FeatureSpace.of(self.landmarks if "features" in self.kernels else [], self.lexicon)
+
+    @cached_property
     def _blocks(self) -> list[Block]:
-        return [Block(batch, self.lexicon, self.kernels) for batch in batches(self.landmarks, BLOCK_SIZE)]
+        return [Block(batch, self._space, self.kernels) for batch in batches(self.landmarks, BLOCK_SIZE)]
 
 
 class SubsequenceKernel(KernelMachine):
