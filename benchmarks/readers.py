@@ -21,8 +21,9 @@ from efire.engine.runner import Runner
 from efire.engine.source import Source
 from efire.ingest.mentions import ingest
 from efire.read.documents import read_documents
-from efire.read.mentions import open_mentions
+from efire.read.mentions import show_mentions, wanted_of_mentions
 from efire.read.sources import sources
+from efire.read.tables import open_cells
 from efire.settings import Settings
 
 PER_TEXT = 10
@@ -53,6 +54,9 @@ def listed(wrap: Callable[[list[Any]], Any], part: Callable[..., Any]) -> Callab
 
 # The records that each tool writes for the rows of one text.
 TOOLS = {
+    "one triple a text": each(
+        lambda s, r, o, p: {"id": s + o, "triples": [{"subject": s, "relation": r, "object": o, "confidence": p}]}
+    ),
     "OpenNRE": each(lambda s, r, o, p: {"token": [s, o], "h": {"id": s, "name": s}, "t": {"id": o}, "relation": r}),
     "OpenNRE bags": each(lambda s, r, o, p: {"entpair": [s, o], "relation": r, "score": p}),
     "GLiREL": each(lambda s, r, o, p: {"head_text": s.split(), "tail_text": o.split(), "label": r, "score": p}),
@@ -64,6 +68,12 @@ TOOLS = {
     "Text2KGBench": listed(lambda found: {"triples": found}, lambda s, r, o, p: [s, r, o]),
     "LangChain": listed(
         lambda found: {"relationships": found}, lambda s, r, o, p: {"source": {"id": s}, "target": {"id": o}, "type": r}
+    ),
+    "local node ids": each(
+        lambda s, r, o, p: {
+            "nodes": [{"id": 1, "name": s}, {"id": 2, "name": o}],
+            "edges": [{"source": 1, "target": 2, "type": r}],
+        }
     ),
     "CoreNLP": listed(
         lambda found: {"sentences": [{"kbp": found}]}, lambda s, r, o, p: {"subject": s, "relation": r, "object": o}
@@ -83,7 +93,7 @@ def write(db: duckdb.DuckDBPyConnection, name: str, folder: Path) -> tuple[Any, 
         return frame, "frame"
     if name == "uneven csv":
         path, reader = write(db, "csv", folder)
-        path.write_text(path.read_text().replace("\n", "\n\n", 1))
+        path.write_text(path.read_text().replace("5\n", "5\n\n").replace("77\n", "77,\n"))
         return path, reader
     if name == "xlsx":
         import openpyxl
@@ -98,7 +108,7 @@ def write(db: duckdb.DuckDBPyConnection, name: str, folder: Path) -> tuple[Any, 
     with (folder / "records.jsonl").open("w") as file:
         for start in range(0, len(rows), PER_TEXT):
             file.writelines(json.dumps(record) + "\n" for record in TOOLS[name](rows[start : start + PER_TEXT]))
-    return folder / "records.jsonl", None
+    return folder / "records.jsonl", f"read_json('{folder}/records.jsonl')"
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -112,7 +122,8 @@ def seconds(action: Callable[[], object]) -> float:
 
 def read(source: Source, run: Runner) -> None:
     with run.database("documents document_entities") as db:
-        open_mentions(db, source, (), "", percent=False)
+        wanted = wanted_of_mentions(())
+        show_mentions(db, open_cells(db, source, wanted), wanted, "0", "''", "auto")
         db.execute("SELECT max(hash(mention_id, subject, relation, object, try_cast(score AS DOUBLE))) FROM every_row")
 
 
@@ -121,7 +132,7 @@ def main() -> None:
     parser.add_argument("formats", nargs="*", default=FORMATS)
     parser.add_argument("--rows", type=int, default=1_000_000)
     options = parser.parse_args()
-    print("| format | DuckDB | read | ratio | ingest |\n|---|---|---|---|---|")
+    print("| format | DuckDB | read | ratio | ingest | ratio |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, duckdb.connect() as db:
         folder = Path(scratch)
         db.execute(f"SET enable_progress_bar = false; CREATE TABLE long AS {LONG.format(rows=options.rows)}")
@@ -134,10 +145,10 @@ def main() -> None:
             if name == "DocRED results":
                 run(read_documents, sources(folder / "texts.json"))
             ours = seconds(partial(read, source, run))
-            whole = seconds(partial(run, ingest, source, ""))
+            whole = seconds(partial(run, ingest, source, [], [""]))
             theirs = reader and seconds(partial(db.execute, f"CREATE OR REPLACE TABLE loaded AS FROM {reader}"))
             beside = f"{theirs:.2f} | {ours:.2f} | {ours / theirs:.1f}" if theirs else f"| {ours:.2f} |"
-            print(f"| {name} | {beside} | {whole:.2f} |", flush=True)
+            print(f"| {name} | {beside} | {whole:.2f} | {f'{whole / theirs:.1f}' if theirs else ''} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,30 +1,30 @@
-"""Ingest each file of mentions on its own."""
+"""Ingest each file of mentions, or each batch of small ones, on its own."""
 
-import glob
+import shutil
+import tempfile
 from collections import Counter
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypedDict
 
-import numpy as np
-
+from efire.engine.database import constant, literal, parquet_reader
 from efire.engine.runner import Runner
-from efire.engine.source import Source
+from efire.engine.source import Source, unpacked_name
 from efire.engine.steps import SETTING, Work, step
-from efire.engine.tables import open_tables
 from efire.errors import InputError
-from efire.read.keys import NAMING, aliased, keyed
-from efire.read.mentions import Mentions, open_mentions
+from efire.ingest.batches import Members, batches, by_grid, load_together
+from efire.ingest.labels import match_labels
+from efire.ingest.scores import LARGE_ROW_GROUP, count_relations, write_tables
+from efire.read.columns import Wanted
+from efire.read.grid import Grid
+from efire.read.keys import NAMING
+from efire.read.mentions import Mentions, show_mentions, wanted_of_mentions
 from efire.read.sources import Given
-from efire.read.tables import blaming
-from efire.read.triples import refuse_bad_rows
-from efire.settings.fields import DETAILS
+from efire.read.tables import GENERAL_RELATION, Table, blaming, open_cells, table_of
 from efire.settings.reading import ScoreKind
 
-MAX_NAME_CHARACTERS = 10_000
-MAX_RELATIONS = 100_000
-LARGE_ROW_GROUP, ROW_GROUPS_A_SLICE = 122_880, 16
+__all__ = ["LARGE_ROW_GROUP", "FileReport", "count_relations", "file_reports", "ingest", "ingest_files"]
 
 
 class FileReport(TypedDict):
@@ -40,23 +40,24 @@ class FileReport(TypedDict):
 
 
 def ingest_files(run: Runner, given: Given) -> None:
-    """Each file is a step of its own, so that a new one costs only itself."""
-    mentions = given["mentions"]
+    """Each file or batch is a step of its own, so that a new one costs only itself."""
+    mentions = [replace(source, nameless=True) for source in given["mentions"]]
     if not mentions:
         raise InputError("No mentions were given. Name a file, a folder or a DataFrame.")
+    systems = {}
     if given["documents"]:
         from efire.read.documents import read_documents
 
         run(read_documents, given["documents"])
-    systems = _systems(mentions) if given["documents"] else [""] * len(mentions)
-    run.each(
-        ingest.on(replace(source, nameless=True), system) for source, system in zip(mentions, systems, strict=True)
-    )
+        systems = _systems(mentions)
+    run.each(ingest.on(batch[0], batch[1:], [systems.get(each, "") for each in batch]) for batch in batches(mentions))
+    if run.paths("labels"):
+        run(match_labels)
 
 
 def file_reports(run: Runner) -> list[FileReport]:
     """In the order in which the files were given."""
-    return run.reports(ingest)
+    return [report for reports in run.reports(ingest) for report in reports]
 
 
 @step(
@@ -67,143 +68,123 @@ def file_reports(run: Runner) -> list[FileReport]:
 def ingest(
     work: Work,
     source: Source,
-    system: str,
+    more: list[Source],
+    systems: list[str],
     *,
     column: tuple[str, ...] = SETTING,
     scores: ScoreKind = SETTING,
     unscored: float = SETTING,
     skip_bad_rows: bool = SETTING,
-) -> FileReport:
-    """Write `scores`, one row for each score, and `mentions`, one row a mention.
-
-    A sound file is read once. Its rows are judged one by one only in the mentions whose sums look wrong.
-    """
-    db, file = work.db, _number(source)
-    with blaming(source):
-        opened = open_mentions(db, source, column, system, percent=scores == "percent")
-    db.execute(f"CREATE VIEW keyed_rows AS FROM {keyed(db, 'every_row')}")
-    db.run("ingest/score_rows", kind=scores, unscored=unscored, file=file)
-    if scores == "logits":
-        db.run("ingest/softmax")
-    suspects = _write_scores(work, opened, "score_rows")
-    if suspects and scores == "auto" and opened.scored:
-        db.run("ingest/certain_kind")
-        if certain := db.value("FROM certain_kind"):
-            scores = certain
-            db.run("ingest/score_rows", kind=scores, unscored=unscored, file=file)
-            suspects = _write_scores(work, opened, "score_rows")
-
-    read = used = db.value("SELECT count(*) FROM scores")
-    skipped = 0
-    if suspects:
-        db.run("ingest/bad_rows", wide=bool(opened.spread), kind=scores, longest=MAX_NAME_CHARACTERS)
-        refuse_bad_rows(db, source, skip_bad_rows)
-        if skipped := db.value("SELECT count(*) FROM bad_rows"):
-            db.write(f"(SELECT {file} AS file, * FROM bad_rows ORDER BY ALL)", work.folder / "skipped_rows.parquet")
-        _write_scores(work, opened, "mended_rows")
-        used = db.value("SELECT count(*) FROM scores")
-    db.write("(SELECT relation FROM codes WHERE code > 0 ORDER BY ALL)", work.folder / "file_relations.parquet")
-    normalized = db.has("normalized")
-    if normalized or {"subject_name", "object_name"} & set(opened.columns):
-        db.execute(f"CREATE VIEW aliased_rows AS FROM {aliased(db, 'every_row')}")
-        db.run("ingest/spellings", normalized=normalized)
-        db.write("spellings", work.folder / "spellings.parquet", ordered=False)
-
-    scored = opened.scored and scores != "ignore"
-    return {
-        "file": file,
-        "format": "wide table" if opened.spread else opened.table.grid.format,
-        "scores": ("probability" if scores == "auto" else scores) if scored else "none",
-        "columns": [name for name in opened.columns if not name.endswith("_name")],
-        "rows": read,
-        "repeated": read - used - skipped,
-        "skipped": skipped,
-        "mentions": db.value("SELECT count(*) FROM mentions"),
-        "remarks": _remarks(work, opened, scores, unscored),
-    }
+) -> list[FileReport]:
+    """Write `scores`, one row for each score, and `mentions`, one row a mention."""
+    sources = [source, *more]
+    job = _Ingestion(
+        work, wanted_of_mentions(column), dict(zip(sources, systems, strict=True)), scores, unscored, skip_bad_rows
+    )
+    if more:
+        for grid, members in by_grid(work.db, sources, job.wanted):
+            job.take_together(grid, members)
+        job.join_parts()
+    else:
+        with blaming(source):
+            job.take(open_cells(work.db, source, job.wanted), sources, work.folder)
+    return [job.reports[each] for each in sources]
 
 
-def _number(source: Source) -> int:
-    return int(source.digest[:15], 16)
+@dataclass
+class _Ingestion:
+    work: Work
+    wanted: Wanted
+    systems: dict[Source, str]
+    kind: ScoreKind
+    unscored: float
+    skip_bad_rows: bool
+    reports: dict[Source, FileReport] = field(default_factory=dict)
+    parts: list[Path] = field(default_factory=list)
+
+    def take_together(self, grid: Grid, members: Members) -> None:
+        """What is refused is halved, until the files agree or the one at fault is alone."""
+        sources, folder = [source for source, _ in members], Path(tempfile.mkdtemp(dir=self.work.scratch))
+        try:
+            with blaming(sources[0]):
+                load_together(self.work.db, grid, members)
+                self.take(table_of(self.work.db, sources[0], self.wanted, grid), sources, folder)
+            self.parts.append(folder)
+        except InputError:
+            if len(members) == 1:
+                raise
+            self.take_together(grid, members[: len(members) // 2])
+            self.take_together(grid, members[len(members) // 2 :])
+
+    def join_parts(self) -> None:
+        for name in {path.name for part in self.parts for path in part.iterdir()}:
+            paths = [part / name for part in self.parts if (part / name).exists()]
+            if paths[1:]:
+                self.work.db.write(parquet_reader(paths), self.work.folder / name)
+            else:
+                shutil.move(paths[0], self.work.folder / name)
+
+    def take(self, table: Table, sources: Sequence[Source], folder: Path) -> None:
+        db, files = self.work.db, [int(source.digest[:15], 16) for source in sources]
+        systems = [self.systems[source] for source in sources]
+        file, system = (f"{constant(each)}[member]" if each[1:] else literal(each[0]) for each in (files, systems))
+        opened = show_mentions(db, table, self.wanted, f"{file}::BIGINT", system, self.kind)
+        counts = write_tables(
+            replace(self.work, folder=folder), opened, files, self.kind, self.unscored, self.skip_bad_rows
+        )
+        scored, remarks = opened.scored and counts.kind != "ignore", _remarks(opened, counts.kind, self.unscored)
+        blank = {}
+        if scored and counts.kind == "auto":
+            blank = dict(db.rows("SELECT file, count(*) FROM scores WHERE unscored GROUP BY file"))
+        for source, number in zip(sources, files, strict=True):
+            own = (
+                [f"the score is blank in {blank[number]:,} of the rows, and taken as {self.unscored}"]
+                if number in blank
+                else []
+            )
+            self.reports[source] = {
+                "file": number,
+                "format": "wide table" if opened.spread else table.grid.format,
+                "scores": ("probability" if counts.kind == "auto" else counts.kind) if scored else "none",
+                "columns": [name for name in opened.columns if not name.endswith("_name")],
+                "rows": counts.read[number],
+                "repeated": counts.read[number] - counts.used[number] - counts.skipped[number],
+                "skipped": counts.skipped[number],
+                "mentions": counts.mentions[number],
+                "remarks": remarks + own,
+            }
 
 
-def _systems(mentions: list[Source]) -> list[str]:
+def _systems(mentions: list[Source]) -> dict[Source, str]:
     """A short name for each file: its stem, or its whole name where two share one."""
-    stems = [Path(source.name.removesuffix(".gz")).stem for source in mentions]
+    stems = [unpacked_name(Path(source.name)).stem for source in mentions]
     counts = Counter(stems)
-    return [stem if counts[stem] == 1 else source.name for stem, source in zip(stems, mentions, strict=True)]
+    return {source: stem if counts[stem] == 1 else source.name for stem, source in zip(stems, mentions, strict=True)}
 
 
-def _write_scores(work: Work, opened: Mentions, rows: str) -> int:
-    """Write `scores` and `mentions`. Return how many mentions are suspect."""
-    db, name = work.db, opened.table.source.name
-    details = "".join(f", {column}" for column in (*DETAILS, "extra") if column in opened.columns)
-    with blaming(opened.table.source):
-        _write(
-            work,
-            "scores",
-            f"SELECT file, row, mention, subject, object, relation, score, unscored {details} FROM {rows}",
-        )
-    db.run(
-        "ingest/mentions",
-        file=_number(opened.table.source),
-        whole_texts=opened.table.grid.whole_texts,
-        longest=MAX_NAME_CHARACTERS,
-    )
-    count_relations(work, "codes WHERE code > 0", name)
-    _write(work, "mentions", _in_slices(work))
-    numbers = np.sort(db.arrays("SELECT mention FROM mentions")["mention"])
-    db.load("tallied_twice", mention=numbers[1:][numbers[1:] == numbers[:-1]])
-    db.run("ingest/suspect_mentions", longest=MAX_NAME_CHARACTERS)
-    return int(db.value("SELECT count(*) FROM suspect_mentions"))
-
-
-def _in_slices(work: Work) -> str:
-    """A query for the mentions. Grouping a slice at a time takes a fifth of the memory, and less time."""
-    work.db.run("ingest/mention_cuts", path=glob.escape(str(work.folder / "scores.parquet")), step=ROW_GROUPS_A_SLICE)
-    cuts = [-(2**63) + 1, *work.db.values("FROM mention_cuts"), 2**63]
-    return " UNION ALL ".join(
-        f"FROM measured WHERE mention BETWEEN {low} AND {high - 1}" for low, high in pairwise(cuts)
-    )
-
-
-def _write(work: Work, table: str, query: str) -> None:
-    path = work.folder / f"{table}.parquet"
-    work.db.write(f"({query})", path, ordered=False, row_group=LARGE_ROW_GROUP)
-    open_tables(work.db, {table: [path]})
-
-
-def count_relations(work: Work, table: str, what: str) -> int:
-    count: int = work.db.value(f"SELECT count(*) FROM {table}")
-    if count > MAX_RELATIONS:
-        raise InputError(
-            f"{what} has {count:,} relations, and the limit is {MAX_RELATIONS:,}. "
-            "Check that the relation column is the right one, or merge them with --relation-aliases."
-        )
-    return count
-
-
-def _remarks(work: Work, opened: Mentions, scores: ScoreKind, unscored: float) -> list[str]:
+def _remarks(opened: Mentions, scores: ScoreKind, unscored: float) -> list[str]:
     """What was decided about a file. They do not name it, since they are cached by its content."""
     table, remarks = opened.table, []
     if (table.grid.header_row or 1) > 1:
         remarks.append(f"the header is in row {table.grid.header_row}")
+    if table.grid.fields or table.grid.format == "GraphRAG":
+        remarks.append(f"read as {table.grid.format}")
     if opened.spread:
         aside = [name for index, name in table.others.items() if index not in opened.spread]
         unused = f", and not {', '.join(aside):.200}" if aside else ""
         remarks.append(f"read as a wide table, with {len(opened.spread)} columns as relations{unused}")
-    elif table.grid.header_row or table.grid.format in ("JSON", "Parquet", "DataFrame"):
+    elif not table.grid.headerless:
         names = {field: table.grid.header[index].strip() for field, index in table.places.items()}
         if renamed := [f"`{name}` as the {field}" for field, name in names.items() if name.lower() != field]:
             remarks.append(f"read {', '.join(renamed)}")
-    elif not table.grid.headerless:
-        remarks.append(f"read as {table.grid.format}")
-    if not opened.spread and table.others:
-        remarks.append(f"did not use {', '.join(table.others.values()):.200} (see --column)")
+    if table.untyped and "relation" not in table.places:
+        remarks.append(
+            f"the edges have no type, so each is `{GENERAL_RELATION}`{', with no direction' * table.undirected}"
+        )
+    if not opened.spread and table.unused:
+        remarks.append(f"did not use {', '.join(table.unused):.200} (see --column)")
     if scores == "ignore" or not opened.scored:
         remarks.append(f"no scores, so each row scores {unscored}")
     elif scores != "auto":
         remarks.append(f"scores read as {scores}")
-    elif blank := work.db.value("SELECT count(*) FROM every_row WHERE score IS NULL AND fault IS NULL"):
-        remarks.append(f"the score is blank in {blank:,} of the rows, and taken as {unscored}")
     return remarks

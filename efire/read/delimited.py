@@ -2,56 +2,102 @@
 
 import csv
 import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 
 import duckdb
-import numpy as np
 
 from efire.engine.database import Database, literal
 from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
-from efire.read.grid import MAX_ROW_BYTES, Grid, fit, load_csv, load_entries, show_rows, table_grid, text_columns
+from efire.read.grid import (
+    MAX_ROW_BYTES,
+    UNEVEN,
+    Grid,
+    Parsed,
+    fewest_cells,
+    fit,
+    load_csv,
+    show_rows,
+    table_grid,
+    text_columns,
+)
+from efire.read.lines import BLOCK_BYTES, FILLER, fill_blank_lines, has_blank_line
 
 SEPARATORS = "\t,;|"
 _QUOTED = re.compile(rb'"(?:[^"]|"")*+"|"')
 _QUOTES_EXAMINED = 10_000
-_BLOCK_BYTES = 1 << 20
+# A row with more cells too many than these sends its file to Python.
+_SPARE_CELLS = 2
 
 
 def open_delimited(db: Database, source: Source, wanted: Wanted) -> Grid:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
-    lines = list(islice(source.lines(MAX_ROW_BYTES), HEADER_SEARCH_ROWS))
-    separator, rows, header_index = _layout(lines, wanted)
-    grid = table_grid(source.name, "TSV" if separator == "\t" else "CSV", rows, header_index)
-    width, above = len(grid.header), grid.header_row or 0
-    quoted = separator != "\t" or _is_quoted(source, width)
-
-    # DuckDB is ten times as fast as Python, but reads only even rows, and would not count a blank line.
-    if not has_blank_line(source) and not any('"' in line for line in lines[: max(above - 1, 0)]):
-        quote = literal('"' if quoted else "")
-        dialect = f"delim = {literal(separator)}, quote = {quote}, escape = {quote}, skip = {above}, {source.codec}"
+    """DuckDB is ten times as fast as Python, which reads what it refuses and finds the row at fault."""
+    grid, separator, quoted, plain_title = _survey(source, wanted)
+    width, above, quote = len(grid.header), grid.header_row or 0, literal('"' if quoted else "")
+    dialect = f"delim = {literal(separator)}, quote = {quote}, escape = {quote}, skip = {above}"
+    if plain_title and not has_blank_line(source, MAX_ROW_BYTES):
         with suppress(duckdb.InvalidInputException, duckdb.ConversionException):
-            load_csv(db, source.file, text_columns(width), dialect)
+            load_csv(db, source.file, text_columns(width), f"{dialect}, {source.codec}")
             show_rows(db, "parsed", f"rowid + {above + 1}", (f"c{index}" for index in range(width)))
             return grid
-    load_entries(db, fit(_rows(source, separator, quoted, above), grid), width)
-    return grid
+    if plain_title and width > 1:
+        with suppress(duckdb.InvalidInputException, duckdb.ConversionException):
+            if _load_uneven(db, source, grid, dialect):
+                return grid
+    return fit(_rows(source, separator, quoted, above), grid).load(db)
 
 
-def has_blank_line(source: Source) -> bool:
-    """Those at the very end move no row's number, and do not count."""
-    ended = b"\n"
-    with source.open() as file:
-        while block := file.read(_BLOCK_BYTES):
-            text = np.frombuffer(ended + (block.rstrip() if len(block) < _BLOCK_BYTES else block), np.uint8)
-            line_starts = np.flatnonzero(text[:-1] == ord("\n" if b"\n" in block else "\r")) + 1
-            if np.isin(text[line_starts], list(b"\r\n")).any():
-                return True
-            ended = block[-1:]
-    return False
+def parse_delimited(source: Source, wanted: Wanted) -> Parsed:
+    grid, separator, quoted, _ = _survey(source, wanted)
+    return fit(_rows(source, separator, quoted, grid.header_row or 0), grid)
+
+
+def _survey(source: Source, wanted: Wanted) -> tuple[Grid, str, bool, bool]:
+    """The grid, the separator, whether cells are quoted, and whether the title is free of quotes."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+    lines = list(islice(source.lines(MAX_ROW_BYTES), HEADER_SEARCH_ROWS))
+    separator, rows, header_index = _usual_layout(lines[0] if lines else "", wanted) or _layout(lines, wanted)
+    grid = table_grid(source.name, "TSV" if separator == "\t" else "CSV", rows, header_index)
+    quoted = separator != "\t" or _is_quoted(source, len(grid.header))
+    return grid, separator, quoted, not any('"' in line for line in lines[: header_index or 0])
+
+
+def _load_uneven(db: Database, source: Source, grid: Grid, dialect: str) -> bool:
+    """Only a cell that is missing is NULL. Return whether all was read: an open quote swallows the rest unsaid."""
+    width = len(grid.header)
+    with tempfile.TemporaryDirectory(prefix="efire-") as folder:
+        blanks = fill_blank_lines(source, path := Path(folder, "filled.csv"))
+        options = f"{dialect}, null_padding = true, parallel = false, nullstr = '{chr(FILLER + 1)}'"
+        load_csv(db, path, text_columns(width + _SPARE_CELLS), options)
+    blank = f"c1 IS NULL AND c0 = chr({FILLER})"
+    if not db.value(f"SELECT count(*) FROM parsed WHERE rowid = (SELECT count(*) - 1 FROM parsed) AND {blank}"):
+        return False
+    in_cells = blanks > db.value(f"SELECT count(*) FROM parsed WHERE {blank}")
+    cells = [f"replace(c{index}, chr({FILLER}), '')" if in_cells else f"c{index}" for index in range(width)]
+    every = ", ".join(f"c{index}" for index in range(width + _SPARE_CELLS))
+    spare = ", ".join(f"c{width + index}" for index in range(_SPARE_CELLS))
+    short = f"if(c{max(fewest_cells(grid) - 1, 0)} IS NULL, trimmed(concat({every})) IS NOT NULL, false)"
+    uneven = f"CASE WHEN c{width} IS NOT NULL THEN trimmed(concat({spare})) IS NOT NULL ELSE {short} END"
+    message = f"format({literal(UNEVEN)}, list_count([{every}]), {width}, concat_ws(' | ', {every})[:200])"
+    row = f"rowid + {(grid.header_row or 0) + 1}"
+    faulty = db.rows(f"FROM parsed WHERE NOT ({blank}) AND {uneven} LIMIT 1")
+    fault = f"CASE WHEN {uneven} THEN {message} END" if faulty else "NULL::VARCHAR"
+    show_rows(db, f"parsed WHERE NOT ({blank})", row, cells, fault=fault)
+    return True
+
+
+@lru_cache(16)
+def _usual_layout(first: str, wanted: Wanted) -> tuple[str, list[list[str]], int | None] | None:
+    """A first line that names all the required fields is the header."""
+    separator, rows, index = _layout([first], wanted)
+    named = (wanted.find_header(rows) or (0, 0))[0]
+    return (separator, rows, index) if named >= max(len(wanted.required), 3) else None
 
 
 def _layout(lines: list[str], wanted: Wanted) -> tuple[str, list[list[str]], int | None]:
@@ -71,7 +117,7 @@ def _layout(lines: list[str], wanted: Wanted) -> tuple[str, list[list[str]], int
 def _is_quoted(source: Source, width: int) -> bool:
     """A TSV file is quoted if its quotes enclose whole cells, and never a whole row. Otherwise they are text."""
     with source.open() as file:
-        while (block := file.read(_BLOCK_BYTES) + file.readline()) and b'"' not in block:
+        while (block := file.read(BLOCK_BYTES) + file.readline()) and b'"' not in block:
             pass
         text = b"\n" + block.removeprefix(b"\xef\xbb\xbf") + file.read(MAX_ROW_BYTES) + b"\n"
     return all(

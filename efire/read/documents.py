@@ -7,11 +7,15 @@ from pydantic_core import to_json
 from efire.engine.source import Source
 from efire.engine.steps import Work, step
 from efire.errors import InputError
+from efire.read.columns import Wanted
 from efire.read.grid import Entry, load_entries
-from efire.read.records import explain_fault, records
-from efire.read.shapes import Record
+from efire.read.json_files import records
+from efire.read.records import FAULTS, explain_fault
+from efire.read.shapes import joined, layout_of, lifted, with_text
 from efire.read.tables import blaming, is_json, open_table, refuse
-from efire.read.tools import DocRED
+from efire.read.tools import docred_entities
+
+_TEXTS = Wanted((), ("document", "sentence"))
 
 
 @step(may_write="documents document_entities")
@@ -41,10 +45,12 @@ def _entries(source: Source) -> Iterator[Entry]:
         try:
             if isinstance(value, ValueError):
                 raise value
-            text = (DocRED if isinstance(value, dict) and DocRED.matches(value) else Record).model_validate(value)
-            entities = to_json(text.entities()).decode() if isinstance(text, DocRED) else None
-            if not (text.document and (text.sentence or entities)):
+            record = with_text(lifted(value))
+            found = {name: record[key] for name, key in layout_of(_TEXTS, tuple(record), ()).inner.items()}
+            document, text = found.get("document"), found.get("sentence")
+            entities = to_json(docred_entities(record)).decode() if "vertexSet" in record else None
+            if document in (None, "") or not (text or entities):
                 raise ValueError("it lacks an `id` or `title`, or else a `text`, `sent` or `vertexSet`. Add it.")
-            yield number, None, False, text.document, text.sentence, entities
-        except ValueError as error:
+            yield number, None, False, document, text and joined(text), entities
+        except FAULTS as error:
             yield number, explain_fault("documents", error), False, None, None, None

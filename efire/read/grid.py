@@ -4,12 +4,12 @@ It is the view `cells`, with a column c0, c1... for each of the file's, and:
     entry    a number for each row of the view
     row      where a person finds it in the file: one record may give several entries
     fault    why it cannot be used, if so
-    excused  whether that fault is usual for the format, and so no reason to stop
+    excused  whether a fault or a gap is usual for the format, and so no reason to stop
 """
 
 import csv
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,7 @@ MAX_ROW_BYTES = 2_000_000
 MAX_COLUMNS = 10_000
 # People leave the last cells of these tables out. In any other, a short row may have lost a cell in its middle.
 _TYPED_BY_HAND = {"kind", "correct"}
+UNEVEN = "it has {} cells, not {}: {}. Quote a cell that holds the separator."
 
 # row, fault, excused, and the cells
 Entry = Sequence[object]
@@ -29,13 +30,34 @@ Entry = Sequence[object]
 @dataclass(frozen=True)
 class Grid:
     format: str
-    header: Sequence[str]
+    header: tuple[str, ...]
     header_row: int | None = None
     headerless: bool = False
     # A spreadsheet may have had the file, so a cell may be escaped.
     for_spreadsheets: bool = False
     # Each document is one text, read once: a triple that it repeats is no new evidence.
     whole_texts: bool = False
+    # Records have had their fields found already: the field of each column, and the keys that are none.
+    fields: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    # No record has a list or an object where a name belongs.
+    regular: bool = False
+    # Whether it holds the edges of a graph, and what that says of their direction.
+    graph: bool = False
+    directed: bool | None = None
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A file as Python reads it. Its grid is known once its entries have been taken."""
+
+    entries: Iterable[Entry]
+    width: int
+    grid: Callable[[], Grid]
+
+    def load(self, db: Database) -> Grid:
+        load_entries(db, self.entries, self.width)
+        return self.grid()
 
 
 def table_grid(where: str, kind: str, rows: Sequence[Sequence[str]], header_index: int | None) -> Grid:
@@ -52,23 +74,30 @@ def table_grid(where: str, kind: str, rows: Sequence[Sequence[str]], header_inde
             f"{where} has {len(header):,} columns, and the limit is {MAX_COLUMNS:,}. Make it a long table."
         )
     header_row = None if header_index is None else header_index + 1
-    return Grid(kind, header, header_row, headerless=header_index is None, for_spreadsheets=True)
+    return Grid(kind, tuple(header), header_row, headerless=header_index is None, for_spreadsheets=True)
 
 
-def fit(rows: Iterable[list[str]], grid: Grid) -> Iterator[Entry]:
+def fit(rows: Iterable[list[str]], grid: Grid) -> Parsed:
     """Number the rows below the header, and find those with too many cells or too few."""
-    width = len(grid.header)
+    width, least = len(grid.header), fewest_cells(grid)
+
+    def entries() -> Iterator[Entry]:
+        for number, row in enumerate(rows, 1):
+            if number <= (grid.header_row or 0):
+                continue
+            if len(row) == width:
+                yield number, None, None, *row
+            elif any(map(str.strip, row)):
+                uneven = len(row) < least or any(map(str.strip, row[width:]))
+                fault = UNEVEN.format(len(row), width, " | ".join(row)[:200]) if uneven else None
+                yield number, fault, None, *row[:width], *[""] * (width - len(row))
+
+    return Parsed(entries(), width, lambda: grid)
+
+
+def fewest_cells(grid: Grid) -> int:
     named = [index + 1 for index, name in enumerate(grid.header) if name.strip()]
-    least = 0 if _TYPED_BY_HAND & set(map(plain, grid.header)) else named[-1]
-    for number, row in enumerate(rows, 1):
-        if number <= (grid.header_row or 0):
-            continue
-        if len(row) == width:
-            yield number, None, None, *row
-        elif any(map(str.strip, row)):
-            uneven = len(row) < least or any(map(str.strip, row[width:]))
-            fault = f"it has {len(row)} cells, not {width}: {row!r:.200}. Quote a cell that holds the separator."
-            yield number, fault if uneven else None, None, *row[:width], *[""] * (width - len(row))
+    return 0 if _TYPED_BY_HAND & set(map(plain, grid.header)) else named[-1]
 
 
 def load_entries(db: Database, entries: Iterable[Entry], width: int) -> None:
@@ -94,10 +123,18 @@ def text_columns(width: int) -> str:
     return ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
 
 
-def show_rows(db: Database, table: str, row: str, columns: Iterable[str]) -> None:
-    """Make `cells` from a table in which no row has a fault."""
+def show_rows(
+    db: Database,
+    table: str,
+    row: str,
+    columns: Iterable[str],
+    entry: str = "",
+    fault: str = "NULL::VARCHAR",
+    excused: bool = False,
+) -> None:
+    """Make `cells` from a table, and expressions over it."""
     cells = "".join(f", {column} AS c{index}" for index, column in enumerate(columns))
     db.execute(
         f"""CREATE OR REPLACE VIEW cells AS
-        SELECT {row} AS entry, {row} AS row, NULL::VARCHAR AS fault, false AS excused {cells} FROM {table}"""
+        SELECT {entry or row} AS entry, {row} AS row, {fault} AS fault, {excused} AS excused {cells} FROM {table}"""
     )

@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass, replace
 
 from efire.engine.database import Database, literal
-from efire.engine.source import Source
 from efire.read.columns import Wanted, plain
-from efire.read.tables import Table, changes, is_graphrag, open_cells, require
+from efire.read.tables import Table, changes, require
 from efire.settings.fields import DETAILS, MENTION_FIELDS, TRIPLE
+from efire.settings.reading import ScoreKind
 
 _NOT_A_RELATION = re.compile(
     r"(.*_)?(id|idx|index|start|end|pos|offset|row|line|count|year|weight|degree|label|gold)|unnamed.*"
 )
 _FLOATS = ("DOUBLE", "FLOAT")
-_NO_RELATION = ("na", "n/a", "no_relation")
+_NO_RELATION = ("na", "n/a", "no_relation", "norelation")
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,13 @@ class Mentions:
         return bool(self.spread) or "score" in self.table.places
 
 
-def open_mentions(db: Database, source: Source, column: tuple[str, ...], system: str, percent: bool) -> Mentions:
-    """Make the view `every_row`. `system` is the source of DocRED results, which do not name theirs."""
-    wanted = Wanted(TRIPLE, MENTION_FIELDS[len(TRIPLE) :], column)
-    table = open_cells(db, source, wanted)
-    if spread := _relation_columns(db, table, wanted, percent):
+def wanted_of_mentions(column: tuple[str, ...]) -> Wanted:
+    return Wanted(TRIPLE, MENTION_FIELDS[len(TRIPLE) :], column)
+
+
+def show_mentions(db: Database, table: Table, wanted: Wanted, file: str, system: str, kind: ScoreKind) -> Mentions:
+    """Make the view `every_row`. `file` and `system` are SQL: the latter is the source of DocRED results."""
+    if spread := _relation_columns(db, table, wanted, kind == "percent"):
         table = _without_relation(table)
     else:
         require(db, table, wanted)
@@ -44,24 +46,25 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         if name in present and table.types[table.places[name]] in kinds:
             fields[name] = f"c{table.places[name]}::{kinds[0]}"
     if table.grid.format == "DocRED results":
-        fields["source"] = f"coalesce({fields['source']}, {literal(system)})"
+        fields["source"] = f"coalesce({fields['source']}, {system})"
         present.append("source")
     rows = "cells"
     if "document" in present and db.has("documents"):
         rows += f" LEFT JOIN documents d(text_of, text) ON text_of = {fields['document']}"
         fields["sentence"] = f"coalesce({fields['sentence']}, text)"
         present.append("sentence")
-    if others := {index: name for index, name in table.others.items() if index not in spread}:
-        pairs = ", ".join(f"{literal(name)}, c{index}" for index, name in others.items())
-        fields["extra"] = f"json_object({pairs})::VARCHAR"
+    if extra := _extra(table, spread):
+        fields["extra"] = extra
         present.append("extra")
-    kept = table.filled
+    kept, entry = table.filled, "entry"
     if spread:
         floats = all(table.types[index] in _FLOATS for index in spread)
         scores = ", ".join(f"c{index}::DOUBLE" if floats else f"score_text(c{index}::VARCHAR)" for index in spread)
         names = ", ".join(map(literal, spread.values()))
         rows = f"(SELECT *, unnest([{names}]) AS heading, unnest([{scores}]) AS cell FROM {rows} WHERE {kept})"
-        fields |= {"relation": "heading", "score": "cell", "mention_id": "entry"}
+        if kind.startswith("independent") or kind == "ignore":
+            entry = f"entry * {len(spread) + 1} + list_position([{names}], heading)"
+        fields |= {"relation": "heading", "score": "cell", "mention_id": "NULL::VARCHAR"}
         # A blank cell is a score that is not listed.
         kept = "cell IS NOT NULL OR fault IS NOT NULL"
     fields["spelt"] = fields["relation"]
@@ -69,11 +72,26 @@ def open_mentions(db: Database, source: Source, column: tuple[str, ...], system:
         fields["relation"] = f"relation_or_na({fields['spelt']})"
     fields["fault"] = table.fault
     selected = ", ".join(f"{expression} AS {name}" for name, expression in fields.items())
-    db.execute(f"CREATE VIEW every_row AS SELECT entry, row, excused, {selected} FROM {rows} WHERE {kept}")
+    places = f"{file} AS file, {entry} AS entry, row, excused"
+    db.execute(f"CREATE OR REPLACE VIEW every_row AS SELECT {places}, {selected} FROM {rows} WHERE {kept}")
     columns = [
         name for name in ("score", "mention_id", *DETAILS, "subject_name", "object_name", "extra") if name in present
     ]
     return Mentions(table, columns, spread)
+
+
+def _extra(table: Table, spread: dict[int, str]) -> str | None:
+    """An expression for the columns that are no field, as JSON. Without scores, ids only tell rows apart."""
+    kept = {name: f"c{index}" for index, name in table.others.items() if index not in spread}
+    if "mention_id" in table.places and "score" not in table.places and not spread:
+        kept["mention_id"] = table.field("mention_id")
+    if table.undirected:
+        kept["undirected"] = "true"
+    given = f"c{table.places['extra']}" if "extra" in table.places else None
+    if not kept:
+        return given
+    made = f"json_object({', '.join(f'{literal(name)}, {kept[name]}' for name in sorted(kept))})"
+    return f"json_merge_patch(coalesce({given}, '{{}}'), {made})::VARCHAR" if given else f"{made}::VARCHAR"
 
 
 def _without_relation(table: Table) -> Table:
@@ -85,7 +103,12 @@ def _relation_columns(db: Database, table: Table, wanted: Wanted, percent: bool)
 
     Beside a column for NA, one named `label` or `relation` is the annotation that the scores are judged against.
     """
-    if not {"subject", "object"} <= table.places.keys() or "score" in table.places or is_graphrag(table):
+    if (
+        not {"subject", "object"} <= table.places.keys()
+        or "score" in table.places
+        or table.untyped
+        or table.grid.fields
+    ):
         return {}
     others = _without_relation(table).others
     others = {index: name for index, name in others.items() if not _NOT_A_RELATION.fullmatch(plain(name))}

@@ -2,165 +2,177 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import duckdb
-from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
-from efire.engine.database import Database, exact_path, literal
-from efire.engine.source import Source, python_literal
+from efire.engine.database import Database, literal
+from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import Wanted
-from efire.read.delimited import has_blank_line
-from efire.read.grid import MAX_COLUMNS, Entry, Grid, load_entries, show_rows
-from efire.read.shapes import Entity, Record, Row
-from efire.read.tools import TOOLS, DocREDResult, Triples
+from efire.read.grid import MAX_COLUMNS, Entry, Grid, Parsed, show_rows
+from efire.read.json_files import duckdb_arguments, first_record, longest_line, records
+from efire.read.lines import has_blank_line
+from efire.read.lists import LIST_KEYS, NO_TRIPLE
+from efire.read.regular import Irregular, open_regular
+from efire.read.shapes import Record, Rows, cell, for_records
+from efire.read.tools import TOOLS, DocREDResult, Lists, Tool
 
-Numbered = Iterable[tuple[int, Any]]
+Read = Callable[[], Iterable[tuple[int, Any]]]
 
-MAX_LINE_CHARACTERS = 1_000_000_000
-NO_TRIPLE = "the record holds no triple."
-_PEEK_CHARACTERS = 1 << 16
+_SAMPLE = 100
+# Below this size, Python is as fast as DuckDB.
+REGULAR_BYTES = 100_000
+_PLAIN = (str, int, float, type(None))
+# What a reader raises on a record that is not in its shape.
+FAULTS = (ValueError, InputError, LookupError, TypeError, AttributeError)
+# What DuckDB refuses is read again by Python, which finds the record at fault.
+_REFUSALS = (duckdb.InvalidInputException, duckdb.BinderException, duckdb.ParserException, Irregular)
 
 
 def open_json(db: Database, source: Source, wanted: Wanted) -> Grid:
-    if _is_flat(_start(source)) and not has_blank_line(source):
-        # What DuckDB refuses is read again below, which finds the record at fault.
-        with suppress(duckdb.InvalidInputException, duckdb.BinderException, duckdb.ParserException):
-            return _open_flat(db, source)
-    return open_records(db, source, wanted, lambda: records(source))
+    if not has_blank_line(source, longest_line(source)):
+        first = first_record(source)
+        with suppress(*_REFUSALS):
+            kind = _tool_for(first, wanted, source) if isinstance(first, dict) else Lists
+            if kind is None:
+                return _open_flat(db, source)
+            if kind.blind and source.file.stat().st_size > REGULAR_BYTES:
+                return _open_regular(db, source, wanted)
+    return parse_json(db, source, wanted).load(db)
+
+
+def parse_json(db: Database, source: Source, wanted: Wanted) -> Parsed:
+    return parse_records(db, source, wanted, lambda: records(source))
 
 
 def open_nested(db: Database, source: Source, wanted: Wanted, query: str) -> Grid | None:
     """Read a tool's records from the (row, record) of Parquet or a DataFrame, if that is what it holds."""
-    if any(_tool(record) for _, record in db.rows(f"{query} LIMIT 100")):
+    if any(_tool_for(record, wanted, source) for _, record in db.rows(f"{query} LIMIT {_SAMPLE}")):
         rows = db.rows(query)
-        return open_records(db, source, wanted, lambda: rows)
+        return parse_records(db, source, wanted, lambda: rows).load(db)
     return None
 
 
-def open_records(db: Database, source: Source, wanted: Wanted, read: Callable[[], Numbered]) -> Grid:
+def open_graphml(db: Database, source: Source, wanted: Wanted) -> Grid:
+    from efire.read.graphml import read_graphml
+
+    graph = read_graphml(source)
+    parsed = parse_records(db, source, wanted, lambda: [(1, graph)])
+    # A row is an edge.
+    numbered = ((number, *entry[1:]) for number, entry in enumerate(parsed.entries, 1))
+    return replace(replace(parsed, entries=numbered).load(db), format="GraphML")
+
+
+def parse_records(db: Database, source: Source, wanted: Wanted, read: Read) -> Parsed:
     """Read records as the tool's that wrote the first one with something in it."""
-    telling = (record for _, record in read() if isinstance(record, dict) and [] not in map(record.get, Triples.keys))
-    first = next(telling, None)
-    tool = Triples if first is None else _tool(first)
+    tool, first = _tool(db, source, wanted, read)
     if tool is None:
-        return _open_objects(db, source, read)
-    documents = _documents(db, source) if tool is DocREDResult else {}
-    load_entries(db, chain.from_iterable(_entries(tool, *each, documents) for each in read()), len(Row._fields))
-    filled = db.rows(r"SELECT count(COLUMNS('^c\d+$')) FROM cells")[0]
-    header = [name if count or name in wanted.required else "" for name, count in zip(Row._fields, filled, strict=True)]
-    return Grid(tool.tool, header, whole_texts=tool.whole_text)
+        return _parse_objects(source, read)
+    rows = Rows(tool.wanted, tool.whole_text)
+    entries = chain.from_iterable(_entries(tool, rows, *each) for each in read())
+    return Parsed(entries, len(tool.wanted.fields) + 1, lambda: _grid(tool, rows, first))
 
 
-def records(source: Source) -> Iterator[tuple[int, Any]]:
-    """Each line or item with its number. A line that cannot be parsed comes as its error."""
-    if _is_one_value(source):
-        try:
-            value = from_json("".join(source.lines(MAX_LINE_CHARACTERS)))
-        except ValueError as error:
-            raise InputError(f"{source.name} is not valid JSON: {error}. Correct it there.") from None
-        values: Numbered = enumerate(value if isinstance(value, list) else [value], 1)
-    else:
-        lines = enumerate(source.lines(MAX_LINE_CHARACTERS), 1)
-        values = ((number, _parse_line(line)) for number, line in lines if line.strip())
-    return ((number, _as_record(value)) for number, value in values)
+def _open_regular(db: Database, source: Source, wanted: Wanted) -> Grid:
+    sample = list(islice(records(source), _SAMPLE))
+    tool, first = _tool(db, source, wanted, lambda: sample)
+    if tool is None or not tool.blind:
+        raise Irregular
+    expected = Rows(tool.wanted, tool.whole_text)
+    for each in sample:
+        list(_entries(tool, expected, *each))
+    return replace(_grid(tool, open_regular(db, source, tool, expected), first), regular=True)
 
 
-def _is_one_value(source: Source) -> bool:
-    """Tools write lines into .json files and arrays into .jsonl files, so the content decides."""
-    lines = filter(str.strip, source.lines(MAX_LINE_CHARACTERS))
-    first, second = next(lines, None), next(lines, None)
-    if first is None:
-        raise InputError(f"{source.name} is empty. Save it again, or leave it out.")
-    if second is None:
-        return first.lstrip().startswith("[") and (source.suffix == ".json" or len(first) > _PEEK_CHARACTERS)
-    spread = first.lstrip().startswith("[") or second[0].isspace() or source.suffix == ".json"
-    return spread and isinstance(_parse_line(first), ValueError)
+def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Tool | None, Record]:
+    def objects() -> Iterator[Record]:
+        return (record for _, record in read() if isinstance(record, dict))
+
+    first: Record = next((record for record in objects() if not _is_empty(record)), {"triples": []})
+    if (kind := _tool_for(first, wanted, source)) is None:
+        return None, first
+    return kind(for_records(wanted), objects, _documents(db, source) if kind is DocREDResult else {}), first
 
 
-def _parse_line(line: str) -> Any:
+def _is_empty(record: Record) -> bool:
+    listed = [record[key] for key in LIST_KEYS if key in record]
+    return bool(listed) and not any(listed)
+
+
+def _tool_for(record: Record, wanted: Wanted, source: Source) -> type[Tool] | None:
+    if "subject" not in wanted.required:
+        return None
     try:
-        return from_json(line)
-    except ValueError as error:
-        if len(line) < _PEEK_CHARACTERS and "'" in line:
-            with suppress(ValueError):
-                return python_literal(line)
-        return ValueError(
-            f"it is not valid JSON ({str(error).replace('line 1 ', '')}): {line.strip():.80}. Correct it."
-        )
+        return next((tool for tool in TOOLS if tool.matches(record, for_records(wanted))), None)
+    except (LookupError, InputError) as error:
+        raise InputError(f"{source.name}: {str(error).lstrip(': ')}") from None
 
 
-def _as_record(value: Any) -> Any:
-    """A bare array is one triple, or the triples of one text."""
-    if not isinstance(value, list | tuple):
-        return value
-    return {"triples": [value] if value and not isinstance(value[0], dict | list | tuple) else list(value)}
-
-
-def _tool(record: dict[str, Any]) -> type[Record] | None:
-    return next((tool for tool in TOOLS if tool.matches(record)), None)
-
-
-def _entries(tool: type[Record], number: int, value: Any, documents: dict[str, list[Entity]]) -> list[Entry]:
+def _entries(tool: Tool, rows: Rows, number: int, record: Any) -> list[Entry]:
+    fields, entries = tool.wanted.fields, list[Entry]()
+    blank = [None] * (len(fields) + 1)
     try:
-        if isinstance(value, ValueError):
-            raise value
-        record = tool.model_validate(value)
-        rows = list(record.rows_in(documents) if isinstance(record, DocREDResult) else record.rows())
-    except ValueError as error:
-        return [(number, explain_fault(tool.tool, error), False, *Row())]
-    if not rows:
-        return [(number, NO_TRIPLE, True, *Row())]
-    if tool is Triples:
-        return [(number, _gap_in(row), True, *row) for row in rows]
-    return [(number, None, False, *row) for row in rows]
+        if not isinstance(record, dict):
+            raise (
+                record
+                if isinstance(record, ValueError)
+                else ValueError(f"{record!r:.80} is not an object. Correct it.")
+            )
+        for found in tool.triples(record):
+            if isinstance(found, str):
+                entries.append((number, found, True, *blank))
+                continue
+            values, extra = rows.values(found)
+            for name, value in values.items():
+                if type(value) not in _PLAIN:
+                    values[name] = cell(name, value)
+            kept = to_json(extra, fallback=str).decode() if extra else None
+            entries.append((number, None, tool.whole_text, *map(values.get, fields), kept))
+    except FAULTS as error:
+        return [(number, explain_fault(tool.name, error), False, *blank)]
+    return entries or [(number, NO_TRIPLE, True, *blank)]
 
 
-def explain_fault(tool: str, error: ValueError) -> str:
-    if not isinstance(error, ValidationError):
-        return str(error)
-    fault = error.errors()[0]
-    value = "" if fault["type"] == "missing" else f" = {fault['input']!r:.80}"
-    return f"{'.'.join(map(str, fault['loc'])) or 'the record'}{value}: {fault['msg']}. Correct it (read as {tool})."
+def explain_fault(tool: str, error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"it lacks {error}. Add it (read as {tool})."
+    if type(error) in (ValueError, InputError, LookupError) and str(error).endswith("."):
+        return str(error).lstrip(": ")
+    return f"it is not in the shape of {tool} ({error}). Correct it."
 
 
-def _gap_in(row: Row) -> str | None:
-    whole = row.subject and row.relation and row.object and row.subject.strip() and row.object.strip()
-    return None if whole else "the triple is not a subject, a relation and an object."
+def _grid(tool: Tool, rows: Rows, first: Record) -> Grid:
+    keys = rows.keys() if rows.layouts else {name: name for name in tool.wanted.required}
+    if any(layout.extra for layout in rows.layouts.values()):
+        keys["extra"] = "extra"
+    fields = (*tool.wanted.fields, "extra")
+    return Grid(
+        tool.name,
+        tuple(keys.get(name, "") for name in fields),
+        whole_texts=tool.whole_text,
+        fields=fields,
+        unused=rows.unused(),
+        graph=any(layout.is_edge for layout in rows.layouts.values()),
+        directed=first["directed"] if isinstance(first.get("directed"), bool) else None,
+    )
 
 
-def _documents(db: Database, source: Source) -> dict[str, list[Entity]]:
+def _documents(db: Database, source: Source) -> dict[str, list[Record]]:
     if not db.stored.get("document_entities"):
         raise InputError(
             f"{source.name} holds DocRED results, whose h_idx and t_idx point into a second file. "
             "Name that file, the one with each document's vertexSet, with --documents."
         )
-    listed = db.rows("SELECT document, entities FROM document_entities")
-    return {title: [Entity.model_validate(each) for each in from_json(entities)] for title, entities in listed}
-
-
-def _start(source: Source) -> Any:
-    """The first record, or as much of it as the start of the file holds."""
-    with source.text() as file, suppress(ValueError):
-        value = from_json(file.read(_PEEK_CHARACTERS), allow_partial=True)
-        return value[0] if value and isinstance(value, list) and source.suffix == ".json" else value
-    return None
-
-
-def _is_flat(record: Any) -> bool:
-    return (
-        isinstance(record, dict) and not _tool(record) and not any(isinstance(v, dict | list) for v in record.values())
-    )
+    return {title: from_json(listed) for title, listed in db.rows("SELECT document, entities FROM document_entities")}
 
 
 def _open_flat(db: Database, source: Source) -> Grid:
     """Every value is read as text, since DuckDB would take a name for a date."""
-    with source.text() as file:
-        layout = "array" if file.read(_PEEK_CHARACTERS).lstrip().startswith("[") else "newline_delimited"
-    file_of = f"{exact_path(source.file)}, format = '{layout}', {source.codec}, hive_partitioning = false"
+    file_of = duckdb_arguments(source)
     header = _header(source, db.rows(f"SELECT DISTINCT unnest(json_keys(json)) FROM read_json_objects({file_of})"))
     columns = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in header)
     names = ", ".join(f"c{index}" for index in range(len(header)))
@@ -170,7 +182,7 @@ def _open_flat(db: Database, source: Source) -> Grid:
     return Grid("JSON", header)
 
 
-def _open_objects(db: Database, source: Source, read: Callable[[], Numbered]) -> Grid:
+def _parse_objects(source: Source, read: Read) -> Parsed:
     """The slow way to read a flat table."""
     header = _header(source, (record for _, record in read() if isinstance(record, dict)))
 
@@ -180,16 +192,15 @@ def _open_objects(db: Database, source: Source, read: Callable[[], Numbered]) ->
         fault = record if isinstance(record, ValueError) else f"{record!r:.80} is not an object. Correct it."
         return number, fault, False, *[None] * len(header)
 
-    load_entries(db, (entry(*each) for each in read()), len(header))
-    return Grid("JSON", header)
+    return Parsed((entry(*each) for each in read()), len(header), lambda: Grid("JSON", header))
 
 
 def _text(value: Any) -> Any:
     return to_json(value, fallback=str).decode() if isinstance(value, dict | list | bool) else value
 
 
-def _header(source: Source, keys: Iterable[Iterable[Any]]) -> list[str]:
-    header = sorted(set(map(str, chain.from_iterable(keys))))
+def _header(source: Source, keys: Iterable[Iterable[Any]]) -> tuple[str, ...]:
+    header = tuple(sorted(set(map(str, chain.from_iterable(keys)))))
     if not 0 < len(header) < MAX_COLUMNS:
         raise InputError(
             f"{source.name}: its records have {len(header):,} keys, and a table has 1 to {MAX_COLUMNS:,} columns. "

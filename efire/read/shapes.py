@@ -1,85 +1,183 @@
-"""What the records of all tools have in common, and the rows that they become."""
+"""From a nested triple to a row of fields.
 
-from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, NamedTuple
+A triple is flattened, so that {"head": {"text": "Ada"}} has the column head.text, and its columns are then found as a
+table's are. What its record says of the text as a whole fills the fields that the triple leaves open.
+"""
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+
+from efire.read.columns import Wanted, is_edge
+from efire.settings.fields import MENTION_FIELDS, PERIOD_COLUMNS, TRIPLE
+
+Record = dict[str, Any]
+
+# The keys in these count as their holder's own.
+BAGS = ("properties", "attributes", "metadata")
+OF_THE_TEXT = ("source", "document", "sentence", *PERIOD_COLUMNS)
+NAME_KEYS = ("name", "text", "word", "title", "entity", "entity_name", "surface")
+_TOKENS = re.compile(r"(.*[._])?(text|tokens?|sent|sentence|name|word)")
+# An id that numbers the nodes of one answer, such as 3, e3 or n_3, and so means another entity in the next.
+_COUNTER = re.compile(r"(?![QP]\d)([a-zA-Z]{1,8}[-_]?)?\d{1,4}|[a-zA-Z]")
+_UUID = re.compile(r".*[0-9a-f]{8}-[0-9a-f]{4}-.*")
+_KB_ID = re.compile(r"[QP]\d+|C\d{7}|(https?://|urn:|/?[mg][./]0)\S+|[A-Za-z]{2,12}:[A-Z]*\d{4,}")
 
 
-class Row(NamedTuple):
-    subject: str | None = None
-    relation: str | None = None
-    object: str | None = None
-    score: str | None = None
-    source: str | None = None
-    document: str | None = None
-    sentence: str | None = None
-    subject_name: str | None = None
-    object_name: str | None = None
-    subject_type: str | None = None
-    object_type: str | None = None
-    valid_from: str | None = None
-    valid_to: str | None = None
+class Found(NamedTuple):
+    """A triple, and the rest of its record if that is something else."""
+
+    triple: Record
+    text: Record | None = None
 
 
-def joined(text: Any) -> Any:
+class Tokens(list[Any]):
+    """A list that is one text."""
+
+
+def is_kb_id(value: Any) -> bool:
+    return isinstance(value, str) and bool(_KB_ID.fullmatch(value))
+
+
+def is_counter(value: Any) -> bool:
+    return bool(_COUNTER.fullmatch(str(value)))
+
+
+def lifted(given: Record) -> Record:
+    """With the keys of its bags, such as `properties`, among its own."""
+    bags = [key for key in BAGS if type(given.get(key)) is dict]
+    if not bags:
+        return given
+    own = {key: value for key, value in given.items() if key not in bags}
+    for bag in bags:
+        for key, value in given[bag].items():
+            own[f"{bag}.{key}" if key in own else key] = value
+    return own
+
+
+def entity(given: Record) -> Record:
+    """An end or a node, with its `id`, `name` and `type` under those keys if it has them."""
+    own = dict(lifted(given))
+    if "id" not in own and "uuid" in own:
+        own["id"] = own.pop("uuid")
+    named = next((key for key in NAME_KEYS if key in own), None)
+    if named not in ("name", "text", None):
+        own["name"] = own.pop(named)
+    elif named == "name" and "text" in own:
+        own["own_text"] = own.pop("text")
+    # A label is a type, but for a node that nothing else names.
+    nameless = "id" not in own or is_counter(own["id"]) or is_kb_id(own["id"]) or _UUID.fullmatch(str(own["id"]))
+    if "label" in own and not named and nameless:
+        own["name"] = own.pop("label")
+    if "type" not in own and (key := next((key for key in ("entity_type", "label", "labels") if key in own), None)):
+        own["type"] = own.pop(key)
+    return own
+
+
+def flattened(triple: Record, local_ids: bool) -> Record:
+    """`local_ids` says that the triple is one of a text's, whose counters are no identities."""
+    flat = {}
+    for key, value in lifted(triple).items():
+        if type(value) is not dict:
+            flat[key] = value
+            continue
+        parts = entity(value)
+        if local_ids and "id" in parts and parts.get("name", parts.get("text")) and is_counter(parts["id"]):
+            del parts["id"]
+        for part, each in parts.items():
+            flat[f"{key}.{part}"] = each
+    return flat
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which key holds which field, for triples and records that have certain keys."""
+
+    inner: dict[str, str]
+    outer: dict[str, str]
+    # The triple's own further keys, which are kept, and all that are no field.
+    extra: tuple[str, ...]
+    unused: tuple[str, ...]
+    is_edge: bool
+
+
+@lru_cache(4096)
+def layout_of(wanted: Wanted, inner: tuple[str, ...], outer: tuple[str, ...] | None) -> Layout:
+    def located(wanted: Wanted, keys: Sequence[str]) -> dict[str, str]:
+        return {field: keys[index] for field, index in wanted.locate(keys, "").items()}
+
+    own = located(wanted, inner)
+    rest = [key for key in inner if key not in own.values()]
+    around = rest if outer is None else outer
+    shared = located(Wanted((), (*OF_THE_TEXT, *wanted.chosen), wanted.column), around)
+    unused = [key for key in around if key not in shared.values()]
+    extra = tuple(key for key in (unused if outer is None else rest) if "." not in key)
+    edge = "object" in own and is_edge(inner, own["object"])
+    return Layout(own, shared, extra, (*(() if outer is None else rest), *unused), edge)
+
+
+def for_records(wanted: Wanted) -> Wanted:
+    """Even a KB's ends may have an id, a name and a type, which must be told apart."""
+    more = [name for name in MENTION_FIELDS if name not in wanted.fields]
+    return replace(wanted, required=tuple(wanted.required), optional=(*wanted.optional, *more))
+
+
+def has_ends(triple: Record, wanted: Wanted) -> bool:
+    return {"subject", "object"} <= layout_of(wanted, tuple(flattened(triple, False)), None).inner.keys()
+
+
+@dataclass
+class Rows:
+    """Turns triples into the values of `fields`, and remembers which keys it met."""
+
+    wanted: Wanted
+    local_ids: bool
+    layouts: dict[Any, Layout] = field(default_factory=dict)
+
+    def values(self, found: Found) -> tuple[Record, Record]:
+        """The fields, and the keys to keep beside them."""
+        flat, text = flattened(found.triple, self.local_ids), found.text
+        if text is None:
+            flat = with_text(flat)
+        keys = tuple(flat), None if text is None else tuple(text)
+        layout = self.layouts.get(keys) or self.layouts.setdefault(keys, layout_of(self.wanted, *keys))
+        around = flat if text is None else text
+        values = {name: around[key] for name, key in layout.outer.items()}
+        for name, key in layout.inner.items():
+            if (value := flat[key]) is not None:
+                values[name] = Tokens(value) if type(value) is list and _TOKENS.fullmatch(key) else value
+        return values, {key: flat[key] for key in layout.extra if type(flat[key]) is not list}
+
+    def keys(self) -> dict[str, str]:
+        """For each field that was found, the first key that held it."""
+        layouts = list(reversed(self.layouts.values()))
+        return {name: key for each in layouts for name, key in (each.outer | each.inner).items()}
+
+    def unused(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(key for layout in self.layouts.values() for key in layout.unused))
+
+
+def with_text(record: Record) -> Record:
+    """A list of `tokens` is the text, where a number of them is not."""
+    for key in ("token", "tokens", "page_content"):
+        if key in record and "text" not in record and (key == "page_content" or type(record[key]) is list):
+            return {"text" if each == key else each: value for each, value in record.items()}
+    return record
+
+
+def cell(name: str, value: Any) -> Any:
+    """The text of a field's value that is no plain one. What cannot be one name stays JSON, and is refused as such."""
+    if isinstance(value, Tokens) or (name == "sentence" and isinstance(value, list)):
+        return joined(value)
+    if isinstance(value, list) and name not in TRIPLE and name != "score":
+        return ";".join(str(each) for each in value if each != "Entity" or len(value) == 1)
+    return to_json(value, fallback=str).decode()
+
+
+def joined(text: Any) -> str:
     """Text that may come as tokens, or as sentences of tokens."""
-    return " ".join(str(joined(part)) for part in text) if isinstance(text, list | tuple) else text
-
-
-Text = Annotated[str, BeforeValidator(joined)]
-
-
-def under(*keys: str, default: Any = None) -> Any:
-    """A field that is read from the first of these keys that a record has."""
-    return Field(default, validation_alias=AliasChoices(*keys))
-
-
-class Part(BaseModel):
-    # Scores stay text too, so that one place judges those of all formats.
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
-
-
-class Record(Part):
-    tool: ClassVar[str]
-    keys: ClassVar[set[str]]
-    # The record holds all that was found in one text.
-    whole_text: ClassVar[bool] = False
-
-    source: str | None = under("source", "extractor", "model", "system")
-    document: str | None = under("document", "doc_id", "id", "title")
-    sentence: Text | None = under("sentence", "sent", "text", "token", "tokens")
-
-    @classmethod
-    def matches(cls, record: dict[str, Any]) -> bool:
-        return cls.keys <= record.keys()
-
-    def rows(self) -> Iterator[Row]:
-        raise NotImplementedError
-
-    def row(
-        self, subject: str | None, relation: str | None, object: str | None, score: str | None = None, **more: Any
-    ) -> Row:
-        return Row(subject, relation, object, score, self.source, self.document, self.sentence, **more)
-
-
-class Entity(Part):
-    id: str | None = None
-    name: Text | None = under("name", "text", "word")
-    type: str | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, given: Any) -> Any:
-        return given if isinstance(given, dict) else {"name": given}
-
-
-def ends(subject: Entity, object: Entity) -> dict[str, Any]:
-    return {
-        "subject": subject.id or subject.name,
-        "object": object.id or object.name,
-        "subject_name": subject.id and subject.name,
-        "object_name": object.id and object.name,
-        "subject_type": subject.type,
-        "object_type": object.type,
-    }
+    return " ".join(map(joined, text)) if isinstance(text, list | tuple) else str(text)

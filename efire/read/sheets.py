@@ -5,14 +5,13 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from efire.engine.database import Database
 from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import HEADER_SEARCH_ROWS, Wanted
-from efire.read.grid import Grid, fit, load_entries, table_grid
+from efire.read.grid import Parsed, fit, table_grid
 
 
-def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
+def parse_workbook(source: Source, wanted: Wanted) -> Parsed:
     """Read the one sheet that has the table."""
     try:
         with source.open() as file, CalamineWorkbook.from_filelike(file) as book:
@@ -30,8 +29,7 @@ def open_workbook(db: Database, source: Source, wanted: Wanted) -> Grid:
         raise InputError(f"{source.name}: the sheets {', '.join(names)} each hold a table. Save one sheet to a file.")
     name = names[0]
     grid = table_grid(source.name, "workbook", tops[name], headers[name][1] if headers else None)
-    load_entries(db, fit(map(_texts, sheets[name]), grid), len(grid.header))
-    return grid
+    return fit(map(_texts, sheets[name]), grid)
 
 
 def _texts(row: Iterable[object]) -> list[str]:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from efire.engine.own_files import is_own
 from efire.engine.source import Source, file_digest, suffix_of
 from efire.errors import InputError
+from efire.read.own_output import without_own
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,9 +23,22 @@ Table: TypeAlias = "str | os.PathLike[str] | DataFrame"
 Tables: TypeAlias = "Table | Sequence[Table] | None"
 
 RDF_SYNTAXES = ("nt", "nq", "ttl", "trig", "n3", "jsonld", "rdf")
+PARQUET, WORKBOOKS = (".parquet", ".pq"), (".xlsx", ".xlsm", ".xls", ".ods")
 _DATA_SUFFIXES = {
-    *("csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods", "parquet", "pq", "json", "jsonl", "ndjson"),
-    *(*RDF_SYNTAXES, "owl", "yaml", "yml"),
+    *("csv", "tsv", "tab", "txt", "json", "jsonl", "ndjson", "graphml", *RDF_SYNTAXES, "owl", "yaml", "yml"),
+    *(suffix[1:] for suffix in (*PARQUET, *WORKBOOKS)),
+}
+# Folders that hold one graph: the file of its triples, and those read with it, of which the first must be there.
+_LAYOUTS = {
+    "train2id.txt": ("entity2id.txt", "relation2id.txt"),
+    **{
+        f"{prefix}relationships.parquet": tuple(
+            f"{prefix}{name}.parquet" for name in ("entities", "text_units", "documents")
+        )
+        for prefix in ("", "create_final_")
+    },
+    "graph_chunk_entity_relation.graphml": (),
+    "property_graph_store.json": (),
 }
 _NOT_DATA = re.compile(r"(readme|licen[cs]e)(\.\w+)?|_success|.*(~|\.(tmp|temp|part|partial|crdownload|bak|md))", re.I)
 _BATCH_ROWS = 122_880
@@ -56,7 +70,7 @@ def sources_by_role(tables: Mapping[str, Tables]) -> dict[str, list[Source]]:
     """For each role of `Inputs`. A KB or a sheet of labels that lies among the mentions is no mention."""
     given = {role: sources(tables.get(role)) for role in Inputs.model_fields if role != "mentions"}
     others = {source.path.resolve() for found in given.values() for source in found if source.path}
-    return {"mentions": sources(tables.get("mentions"), others), **given}
+    return {"mentions": without_own(sources(tables.get("mentions"), others), _named(tables.get("mentions"))), **given}
 
 
 def sources(tables: Tables, passed_over: Collection[Path] = ()) -> list[Source]:
@@ -65,13 +79,29 @@ def sources(tables: Tables, passed_over: Collection[Path] = ()) -> list[Source]:
     found: dict[str, Source] = {}
     for number, table in enumerate(listed, 1):
         if isinstance(table, str | os.PathLike):
-            given = [Source(str(path), file_digest(path), path.absolute()) for path in _files(Path(table), passed_over)]
+            given = list(map(_source, _files(Path(table), passed_over)))
         else:
             given = [Source(f"DataFrame {number}" if len(listed) > 1 else "DataFrame", _digest(table), frame=table)]
         for source in given:
             if (first := found.setdefault(source.digest, source)) is not source:
                 log.warning("%s has the same content as %s, and is read once.", source.name, first.name)
     return list(found.values())
+
+
+def companions(path: Path) -> list[Path]:
+    """The files that are read with this one."""
+    names = _LAYOUTS.get("train2id.txt" if path.name.endswith("2id.txt") else path.name, ())
+    found = [each for name in names if (each := path.with_name(name)).is_file()]
+    return found if found and found[0].name == names[0] else []
+
+
+def _source(path: Path) -> Source:
+    return Source(str(path), file_digest(path), path.absolute(), beside=tuple(map(file_digest, companions(path))))
+
+
+def _named(tables: Tables) -> set[str]:
+    listed = tables if isinstance(tables, list | tuple) else [tables]
+    return {str(Path(table)) for table in listed if isinstance(table, str | os.PathLike)}
 
 
 def as_arrow(frame: "DataFrame", numbered: bool = False) -> Any:
@@ -113,7 +143,17 @@ def _files(given: Path, passed_over: Collection[Path]) -> list[Path]:
         return [given / "facts.parquet"]
     matches = given.rglob("*") if given.is_dir() else map(Path, glob.glob(str(given), recursive=True))  # noqa: PTH207
     paths = sorted(path for path in matches if path.is_file() and not _is_hidden(path, given))
-    paths = [path for path in paths if path.resolve() not in passed_over]
+    if passed_over:
+        paths = [path for path in paths if path.resolve() not in passed_over]
+    # The rest of such a folder is indexes, texts and held-out data.
+    graphs = {
+        path.parent: path for path in paths if path.name in _LAYOUTS and (companions(path) or not _LAYOUTS[path.name])
+    }
+    paths = (
+        [path for path in paths if all(graphs.get(folder, path) == path for folder in path.parents)]
+        if graphs
+        else paths
+    )
     others = {
         path
         for path in paths

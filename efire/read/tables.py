@@ -10,14 +10,16 @@ import duckdb
 from efire.engine.database import Database, exact_path, identifier, literal
 from efire.engine.source import Source, damaged, decoding
 from efire.errors import InputError
-from efire.read.columns import Wanted, plain
+from efire.read.columns import Wanted, is_edge, plain
 from efire.read.delimited import open_delimited
 from efire.read.grid import MAX_ROW_BYTES, Grid, show_rows
-from efire.read.sources import RDF_SYNTAXES, as_arrow
+from efire.read.sources import PARQUET, RDF_SYNTAXES, WORKBOOKS, as_arrow, companions
 from efire.settings.fields import TRIPLE
 
 FAULTS_SHOWN = 5
 NUMBERS = ("score", "subject_type_score", "object_type_score", "strength")
+GENERAL_RELATION = "related_to"
+_OF_PLAIN_EDGES = {"id", "key", "weight", "keywords"}
 log = logging.getLogger("efire")
 
 
@@ -39,6 +41,17 @@ class Table:
         return f"number_text(c{index})" if self.types[index] in ("DOUBLE", "FLOAT") else f"trimmed(c{index}::VARCHAR)"
 
     def field(self, name: str) -> str:
+        if name == "relation" and self.untyped:
+            return f"coalesce({self._given(name)}, {literal(GENERAL_RELATION)})"
+        end, _, part = name.partition("_")
+        if not (end in ("subject", "object") and self.untyped and self.undirected):
+            return self._given(name)
+        # An edge with no type and no direction is the same from either end.
+        other = "_".join(filter(None, ["object" if end == "subject" else "subject", part]))
+        turned = f"{self._given('relation')} IS NULL AND {self._given('subject')} > {self._given('object')}"
+        return f"if({turned}, {self._given(other)}, {self._given(name)})"
+
+    def _given(self, name: str) -> str:
         if name not in self.places:
             return "NULL::VARCHAR"
         if name in NUMBERS:
@@ -49,9 +62,23 @@ class Table:
         return text if shown is None else f"coalesce({text}, {self.text(shown)})"
 
     @property
+    def untyped(self) -> bool:
+        """Whether it holds a graph's edges that need no relation. In any other table, that column is missing."""
+        if self.grid.format == "GraphML":
+            return True
+        rest = {plain(name) for name in self.unused}
+        described = "sentence" in self.places or rest <= _OF_PLAIN_EDGES
+        return self.grid.graph and "relation" not in self.places and described
+
+    @property
+    def undirected(self) -> bool:
+        return self.grid.directed is False or (self.grid.directed is None and self.untyped)
+
+    @property
     def fault(self) -> str:
         """An expression for why a row cannot be used. In JSON, any one record may have a list where a name belongs."""
-        names = [f"c{self.places[name]}" for name in TRIPLE if name in self.places and self.grid.format == "JSON"]
+        nesting = self.grid.format == "JSON" or (self.grid.fields and not self.grid.regular)
+        names = [f"c{self.places[name]}" for name in TRIPLE if name in self.places and nesting]
         return f"coalesce({', '.join(['fault', *(f'nested_fault({name})' for name in names)])})"
 
     @property
@@ -70,6 +97,10 @@ class Table:
         """The named columns that are no field."""
         names = enumerate(self.grid.header)
         return {index: name.strip() for index, name in names if name.strip() and index not in self.places.values()}
+
+    @property
+    def unused(self) -> list[str]:
+        return [*self.others.values(), *self.grid.unused]
 
     @property
     def where(self) -> str:
@@ -122,10 +153,18 @@ def blaming(source: Source) -> Iterator[None]:
 
 def open_cells(db: Database, source: Source, wanted: Wanted) -> Table:
     db.run("read/cell_macros")
-    grid = _open(db, source, wanted)
+    return table_of(db, source, wanted, _open(db, source, wanted))
+
+
+def table_of(db: Database, source: Source, wanted: Wanted, grid: Grid) -> Table:
+    """Find the fields of `cells`."""
     columns = db.columns("cells")
     types = [columns[f"c{index}"] for index in range(len(grid.header))]
-    places = wanted.locate(grid.header, source.name)
+    if grid.fields:
+        places = {name: index for index, name in enumerate(grid.fields) if grid.header[index]}
+    else:
+        places = wanted.locate(grid.header, source.name)
+        grid = replace(grid, graph="object" in places and is_edge(grid.header, grid.header[places["object"]]))
     if grid.headerless and not places and wanted.required[:3] == TRIPLE and len(types) == 3 and _holds_triples(db):
         log.info("%s has no header: read as subject, relation, object.", source.name)
         places = {name: index for index, name in enumerate(TRIPLE)}
@@ -145,14 +184,10 @@ def require(db: Database, table: Table, wanted: Wanted) -> None:
         if name in TRIPLE and _is_nested(table.types[index]):
             raise InputError(f"{table.where}: the column {header[index]!r} holds lists or records. Give it text.")
     named = [name for name, column in wanted.chosen.items() if column and column.isdecimal() == table.grid.headerless]
-    missing = next((name for name in (*wanted.required, *named) if name not in table.places), None)
+    found = {*table.places, *["relation"] * table.untyped}
+    missing = next((name for name in (*wanted.required, *named) if name not in found), None)
     if missing is None:
         return
-    if is_graphrag(table):
-        raise InputError(
-            f"{table.where}: these are GraphRAG's relationships, which have a description but no relation type, "
-            "so no constraint can apply. Add a `relation` column that gives each row its type."
-        )
     if table.grid.headerless:
         first = db.rows(r"SELECT COLUMNS('^c\d+$')[:40] FROM cells ORDER BY entry LIMIT 1")
         cells = ", ".join(f"{number}={cell!r}" for number, cell in enumerate(first[0][:20] if first else (), 1))
@@ -166,12 +201,8 @@ def require(db: Database, table: Table, wanted: Wanted) -> None:
         )
     raise InputError(
         f"{table.where}: no column {wanted.chosen.get(missing) or missing!r} among "
-        f"{', '.join(filter(None, header)):.500}. Add it or rename one{wanted.remedy(missing)}."
+        f"{', '.join(filter(None, (*header, *table.grid.unused))):.500}. Add it or rename one{wanted.remedy(missing)}."
     )
-
-
-def is_graphrag(table: Table) -> bool:
-    return {"source", "target", "description"} <= set(map(plain, table.grid.header)) and "relation" not in table.places
 
 
 def _is_nested(kind: str) -> bool:
@@ -195,25 +226,36 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
         db.connection.register("frame", frame)
         grid = _open_typed(db, source, wanted, "DataFrame", "frame", "efire_row")
         # DuckDB would hide that two columns have one name.
-        return replace(grid, header=frame.column_names[:-1]) if grid.format == "DataFrame" else grid
+        return replace(grid, header=tuple(frame.column_names[:-1])) if grid.format == "DataFrame" else grid
     if source.suffix in (".pkl", ".pickle", ".pt", ".npy", ".joblib"):
         raise InputError(
             f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet."
         )
     if source.suffix[1:] in RDF_SYNTAXES:
         raise InputError(f"{source.name} is RDF, which only --kb and --constraints read. Give a table of triples.")
-    if source.suffix in (".parquet", ".pq"):
+    if source.suffix in PARQUET:
+        if source.packing:
+            raise InputError(f"{source.name}: Parquet is packed already, and is read as it is. Unpack the file.")
         reader = f"read_parquet({exact_path(source.path)}, hive_partitioning = false)"
+        if companions(source.path):
+            from efire.read.graphrag import relationships
+
+            return _open_typed(db, source, wanted, "GraphRAG", relationships(db, source.path), "efire_row")
         return _open_typed(db, source, wanted, "Parquet", reader, "file_row_number + 1")
-    if source.suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
-        from efire.read.sheets import open_workbook
+    if source.suffix in WORKBOOKS:
+        from efire.read.sheets import parse_workbook
 
-        return open_workbook(db, source, wanted)
-    if not is_json(source):
-        return open_delimited(db, source, wanted)
-    from efire.read.records import open_json
+        return parse_workbook(source, wanted).load(db)
+    if source.suffix == ".graphml":
+        from efire.read.records import open_graphml
 
-    return open_json(db, source, wanted)
+        return open_graphml(db, source, wanted)
+    with source.for_duckdb() as readable:
+        if not is_json(readable):
+            return open_delimited(db, readable, wanted)
+        from efire.read.records import open_json
+
+        return open_json(db, readable, wanted)
 
 
 def is_json(source: Source) -> bool:
@@ -225,7 +267,7 @@ def is_json(source: Source) -> bool:
 
 def _open_typed(db: Database, source: Source, wanted: Wanted, kind: str, table: str, row: str) -> Grid:
     types = {name: each for name, each in db.columns(f"FROM {table}").items() if name != row}
-    if any(map(_is_nested, types.values())):
+    if kind != "GraphRAG" and any(map(_is_nested, types.values())):
         from efire.read.records import open_nested
 
         if grid := open_nested(db, source, wanted, f"SELECT {row}, struct_pack(*COLUMNS(*)) FROM {table}"):
@@ -233,4 +275,4 @@ def _open_typed(db: Database, source: Source, wanted: Wanted, kind: str, table: 
     # Renamed, so that no column of the user's hides the row number.
     names = [f"c{index}" for index in range(len(types))]
     show_rows(db, f"{table} t({', '.join(names)})", row, names)
-    return Grid(kind, list(types))
+    return Grid(kind, tuple(types))

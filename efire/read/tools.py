@@ -1,243 +1,225 @@
-"""The records that extraction tools write. Each tool is a model that gives the rows of a long table.
+"""The records that extraction tools write. A reader recognises a record, and gives its triples.
 
-A record is known by its `keys`. To read another tool, write its model and add it to TOOLS.
+It need not name their fields, which are found as a table's columns are. To read another tool, add its reader to TOOLS.
 """
 
-from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, ClassVar
 
-from pydantic import Field, model_validator
+from efire.read.columns import Wanted
+from efire.read.lists import NOT_A_TRIPLE, list_key, listed_triples, unwrapped
+from efire.read.nodes import Nodes
+from efire.read.shapes import BAGS, Found, Record, flattened, has_ends, is_kb_id, layout_of
 
-from efire.read.shapes import Entity, Part, Record, Row, Text, ends, joined, under
-
-
-class OpenNRE(Record):
-    """Also any record of one triple whose ends are objects."""
-
-    tool, keys = "OpenNRE", {"h", "head", "subject"}
-    h: Entity = under("h", "head", "subject", default=...)
-    t: Entity = under("t", "tail", "object", default=...)
-    relation: str = under("relation", "predicate", "label", "type", default=...)
-    score: str | None = under("score", "confidence", "probability")
-
-    @classmethod
-    def matches(cls, record: dict[str, Any]) -> bool:
-        return any(isinstance(record.get(key), dict) for key in cls.keys)
-
-    def rows(self) -> Iterator[Row]:
-        yield self.row(relation=self.relation, score=self.score, **ends(self.h, self.t))
+_SAMPLE = 1000
 
 
-class OpenNREBag(Record):
-    tool, keys = "OpenNRE bags", {"entpair"}
-    entpair: tuple[str, str]
-    relation: str
-    score: str
+@dataclass
+class Tool:
+    """Reads one file, all of whose `records` it may go through first."""
 
-    def rows(self) -> Iterator[Row]:
-        yield self.row(self.entpair[0], self.relation, self.entpair[1], self.score)
+    name: ClassVar[str]
+    keys: ClassVar[set[str]]
+    # A record holds all that was found in one text, and a language model may have left gaps in it.
+    whole_text: ClassVar[bool] = True
+    # It moves values and never looks at them, so that DuckDB can do the same.
+    blind: ClassVar[bool] = False
 
-
-class GLiREL(Record):
-    tool, keys = "GLiREL", {"head_text", "tail_text", "label"}
-    head_text: Text
-    tail_text: Text
-    label: str
-    score: str | None = None
-
-    def rows(self) -> Iterator[Row]:
-        yield self.row(self.head_text, self.label, self.tail_text, self.score)
-
-
-class Triple(Part):
-    """As an object or an array. A language model leaves parts out, so none is required."""
-
-    subject: str | None = under("subject", "head", "sub", "subj", "s", "source")
-    relation: str | None = under("relation", "predicate", "rel", "label", "type", "p", "r")
-    object: str | None = under("object", "tail", "obj", "o", "target")
-    score: str | None = under("score", "confidence", "probability")
-    subject_type: str | None = under("subject_type", "head_type")
-    object_type: str | None = under("object_type", "tail_type")
-    valid_from: str | None = None
-    valid_to: str | None = None
-    source: str | None = under("extractor", "model", "system")
-    document: str | None = under("document", "doc_id")
-    sentence: str | None = under("sentence", "sent", "text")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_array(cls, given: Any) -> Any:
-        match given:
-            case {"head_text": head, "tail_text": tail}:
-                return given | {"subject": joined(head), "object": joined(tail)}
-            case dict():
-                return given
-            # A fourth part that is no number is the rest of a name that was split at a comma.
-            case [_, _, _] | [_, _, _, int() | float()] if not any(isinstance(part, list | dict) for part in given):
-                return dict(zip(("subject", "relation", "object", "score"), given, strict=False))
-        return {"subject": f"{given!r:.200}"}
-
-
-class Triples(Record):
-    """Text2KGBench, most scripts around a language model, and REBEL's or GLiREL's list for one text."""
-
-    tool, keys, whole_text = "lists of triples", {"triples", "triplets", "relations"}, True
-    triples: list[Triple] | None = under(*sorted(keys), default=...)
+    wanted: Wanted
+    records: Callable[[], Iterable[Record]]
+    # The entities of each DocRED document.
+    documents: dict[str, list[Record]]
 
     @classmethod
-    def matches(cls, record: dict[str, Any]) -> bool:
-        return any(isinstance(record.get(key), list) for key in cls.keys)
+    def matches(cls, record: Record, wanted: Wanted) -> bool:
+        return cls.keys <= record.keys()
 
-    @model_validator(mode="before")
-    @classmethod
-    def _without_indices(cls, given: Any) -> Any:
-        match given:
-            case {"entities": list(), "relations": [{"head": int()}, *_]}:
-                raise ValueError("head and tail are indices into `entities`, and not names")
-        return given
-
-    def rows(self) -> Iterator[Row]:
-        shared = {"source": self.source, "document": self.document, "sentence": self.sentence}
-        for triple in self.triples or ():
-            yield Row(**shared | {field: value for field, value in vars(triple).items() if value is not None})
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        """Each triple, or why it is none. A record that cannot be read raises a LookupError or a ValueError."""
+        raise NotImplementedError
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-    label: str
-    text: str
-
-    @property
-    def entity(self) -> Entity:
-        return Entity.model_validate({"id": None if self.label == "--NME--" else self.label, "name": self.text})
+def without(record: Record, *keys: str) -> Record:
+    return {key: value for key, value in record.items() if key not in keys}
 
 
-class Triplet(NamedTuple):
-    subject: Span
-    label: str
-    object: Span
-    confidence: float
+class Lists(Tool):
+    """Most scripts around a language model, LangChain, LlamaIndex, neo4j-graphrag, Graphiti, REBEL, GLiNER."""
 
-
-class ReLiK(Record):
-    tool, keys, whole_text = "ReLiK", {"triplets"}, True
-    triplets: list[Triplet]
+    name, blind = "lists of triples", True
 
     @classmethod
-    def matches(cls, record: dict[str, Any]) -> bool:
+    def matches(cls, record: Record, wanted: Wanted) -> bool:
+        return list_key(unwrapped(record), wanted) is not None and not has_ends(record, wanted)
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        return listed_triples(record, self.wanted)
+
+
+class Single(Tool):
+    """One triple with nested parts, as OpenNRE's and GLiREL's have."""
+
+    name, whole_text, blind = "nested triples", False, True
+
+    @classmethod
+    def matches(cls, record: Record, wanted: Wanted) -> bool:
+        flat = flattened(record, False)
+        ends = [layout_of(wanted, tuple(flat), None).inner.get(end) for end in ("subject", "object")]
+        nested = any(end not in record or (type(flat[end]) is list and end.endswith("text")) for end in ends if end)
+        return all(ends) and (nested or any(type(record.get(bag)) is dict for bag in BAGS))
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        yield Found(record)
+
+
+class Graphiti(Tool):
+    """Edges, each a record. The nodes that name their ends may be other records of the file."""
+
+    name, keys, whole_text = "Graphiti", {"uuid", "name"}, False
+
+    @classmethod
+    def matches(cls, record: Record, wanted: Wanted) -> bool:
+        return cls.keys <= record.keys() and ("source_node_uuid" in record or "labels" in record)
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        return Nodes.of([each for each in self.records() if "source_node_uuid" not in each])
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        if "source_node_uuid" in record:
+            ends = {end: self.nodes.resolve({"id": record[f"{end}_node_uuid"]}, False) for end in ("source", "target")}
+            ends = {end: {"name": node.get("name", node.get("id"))} | without(node, "id") for end, node in ends.items()}
+            yield Found(ends | without(record, "source_node_uuid", "target_node_uuid", "uuid"))
+
+
+class OpenNREBag(Tool):
+    name, keys, whole_text = "OpenNRE bags", {"entpair"}, False
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        subject, object_ = record["entpair"]
+        yield Found({"subject": subject, "object": object_} | without(record, "entpair"))
+
+
+class GLiNER2(Tool):
+    """Pairs by relation. A pair is as sure as its less sure end."""
+
+    name, keys = "GLiNER2", {"relation_extraction"}
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        text = without(record, "relation_extraction")
+        for relation, pairs in (record["relation_extraction"] or {}).items():
+            for pair in pairs or ():
+                match pair:
+                    case [head, tail] | {"head": head, "tail": tail}:
+                        sure = [end["confidence"] for end in (head, tail) if type(end) is dict and "confidence" in end]
+                        head, tail = (without(end, "confidence") if type(end) is dict else end for end in (head, tail))
+                        score = {"confidence": min(sure)} if sure else {}
+                        yield Found({"head": head, "relation": relation, "tail": tail} | score, text)
+                    case _:
+                        yield NOT_A_TRIPLE
+
+
+class ReLiK(Tool):
+    """A span's label is the entity that it is linked to or, with some models, its type."""
+
+    name = "ReLiK"
+
+    @classmethod
+    def matches(cls, record: Record, wanted: Wanted) -> bool:
         match record:
-            case {"triplets": [[[int(), int(), _, _], *_] | {"subject": [int(), int(), _, _] | {"start": _}}, *_]}:
+            case {"triplets": [[[int(), int(), _, _], *_] | {"subject": [int(), int(), _, _]}, *_]}:
+                return True
+            case {"triplets": [{"subject": {"start": _, "label": _, "text": _}, "label": _}, *_]}:
                 return True
         return False
 
-    def rows(self) -> Iterator[Row]:
-        for subject, label, object, confidence in self.triplets:
-            yield self.row(relation=label, score=str(confidence), **ends(subject.entity, object.entity))
+    @cached_property
+    def linked(self) -> bool:
+        """Most links share a word with their spans, and hardly any type does."""
+        triplets = (each for record in self.records() for each in record.get("triplets") or ())
+        spans = [span for each in islice(triplets, _SAMPLE) for span in self._spans(each) if span[0] != "--NME--"]
+        alike = sum(is_kb_id(label) or not _words(label).isdisjoint(_words(text)) for label, text in spans)
+        return 2 * alike >= len(spans)
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        for triplet in record["triplets"] or ():
+            subject, object_ = (
+                {"name": text, "id" if self.linked else "type": None if label == "--NME--" else label}
+                for label, text in self._spans(triplet)
+            )
+            _, relation, _, score = _parts(triplet, "subject", "label", "object", "confidence")
+            triple = {"subject": subject, "relation": relation, "object": object_, "score": score}
+            yield Found(triple, without(record, "triplets"))
+
+    @staticmethod
+    def _spans(triplet: Any) -> list[list[Any]]:
+        ends = _parts(triplet, "subject", "label", "object", "confidence")[::2]
+        return [_parts(span, "start", "end", "label", "text")[2:] for span in ends]
 
 
-class Relationship(Part):
-    source: Entity
-    target: Entity
-    type: str
+def _parts(given: Any, *keys: str) -> list[Any]:
+    """Of a named tuple, saved as an object or as an array."""
+    return [given[key] for key in keys] if type(given) is dict else list(given)
 
 
-class Page(Part):
-    page_content: str | None = None
+def _words(text: Any) -> set[str]:
+    return set(re.findall(r"[^\W_]+", str(text).lower()))
 
 
-class LangChain(Record):
-    tool, keys, whole_text = "LangChain", {"relationships"}, True
-    relationships: list[Relationship]
-    # Here `source` is the text that was read.
-    source: str | None = under("extractor", "model")
-    page: Page | str | None = under("source")
-
-    def rows(self) -> Iterator[Row]:
-        text = self.page.page_content if isinstance(self.page, Page) else None
-        for each in self.relationships:
-            yield self.row(relation=each.type, **ends(each.source, each.target))._replace(sentence=text)
-
-
-class Token(Part):
-    word: str
-
-
-class Sentence(Part):
-    tokens: tuple[Token, ...] = ()
-    kbp: tuple[Triple, ...] = ()
-    openie: tuple[Triple, ...] = ()
-
-
-class CoreNLP(Record):
-    tool, keys = "CoreNLP", {"sentences"}
-    sentences: list[Sentence]
-    document: str | None = under("docId", "id")
+class CoreNLP(Tool):
+    name = "CoreNLP"
 
     @classmethod
-    def matches(cls, record: dict[str, Any]) -> bool:
+    def matches(cls, record: Record, wanted: Wanted) -> bool:
         match record:
-            case {"sentences": [dict(), *_]}:
+            case {"sentences": [{"kbp": _} | {"openie": _} | {"tokens": _}, *_]}:
                 return True
         return False
 
-    def rows(self) -> Iterator[Row]:
-        for sentence in self.sentences:
-            text = " ".join(token.word for token in sentence.tokens)
-            for each in (*sentence.kbp, *sentence.openie):
-                yield self.row(each.subject, each.relation, each.object)._replace(sentence=text)
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        about = without(record, "sentences")
+        for sentence in record["sentences"]:
+            text = about | {"sentence": " ".join(token["word"] for token in sentence.get("tokens", ()))}
+            for each in (*sentence.get("kbp", ()), *sentence.get("openie", ())):
+                yield Found(each, text)
 
 
-class Label(Part):
-    h: int = Field(ge=0)
-    t: int = Field(ge=0)
-    r: str
+class DocRED(Tool):
+    name, keys = "DocRED", {"vertexSet"}
+
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        entities, text = docred_entities(record), without(record, "vertexSet", "labels", "sents")
+        for label in record.get("labels", ()):
+            yield Found({"relation": label["r"]} | _ends_at(entities, label["h"], label["t"]), text)
 
 
-class DocRED(Record):
-    tool, keys, whole_text = "DocRED", {"vertexSet"}, True
-    vertices: list[Annotated[list[Entity], Field(min_length=1)]] = under("vertexSet")
-    labels: tuple[Label, ...] = ()
+class DocREDResult(Tool):
+    name, keys = "DocRED results", {"h_idx", "t_idx"}
 
-    def entities(self) -> list[Entity]:
-        """Each goes by its longest name, which is the likeliest to mean the same in another document."""
-        return [max(names, key=lambda each: len(each.name or "")) for names in self.vertices]
-
-    def rows(self) -> Iterator[Row]:
-        entities = self.entities()
-        for label in self.labels:
-            yield self.row(relation=label.r, **_ends_at(entities, label.h, label.t))
+    def triples(self, record: Record) -> Iterator[Found | str]:
+        if (title := str(record["title"])) not in self.documents:
+            raise ValueError(f"--documents has no document {title!r}. Name the file that the model read.")
+        ends = _ends_at(self.documents[title], record["h_idx"], record["t_idx"])
+        yield Found(ends | without(record, "h_idx", "t_idx"))
 
 
-class DocREDResult(Record):
-    tool, keys, whole_text = "DocRED results", {"h_idx", "t_idx"}, True
-    title: str
-    h_idx: int = Field(ge=0)
-    t_idx: int = Field(ge=0)
-    r: str
-    score: str | None = None
-
-    def rows_in(self, documents: dict[str, list[Entity]]) -> Iterator[Row]:
-        if self.title not in documents:
-            raise ValueError(f"--documents has no document {self.title!r}. Name the file that the model read.")
-        yield self.row(relation=self.r, score=self.score, **_ends_at(documents[self.title], self.h_idx, self.t_idx))
+def docred_entities(record: Record) -> list[Record]:
+    """Each goes by its longest name, which is the likeliest to mean the same in another document."""
+    longest = (max(names, key=lambda each: len(str(each.get("name") or ""))) for names in record["vertexSet"])
+    return [{"name": each.get("name"), "type": each.get("type")} for each in longest]
 
 
-def _ends_at(entities: list[Entity], subject: int, object: int) -> dict[str, Any]:
-    if max(subject, object) >= len(entities):
-        raise ValueError(f"there is no entity {max(subject, object)} among the document's {len(entities)}. Correct it.")
-    return ends(entities[subject], entities[object])
+def _ends_at(entities: list[Record], subject: int, object: int) -> Record:
+    for index in (subject, object):
+        if not 0 <= int(index) < len(entities):
+            raise ValueError(f"there is no entity {index} among the document's {len(entities)}. Correct it.")
+    ends = {"subject": entities[int(subject)], "object": entities[int(object)]}
+    return {end + part: each[key] for end, each in ends.items() for part, key in (("", "name"), ("_type", "type"))}
 
 
 # The first that matches reads the file.
-TOOLS: tuple[type[Record], ...] = (
-    DocREDResult,
-    DocRED,
-    OpenNREBag,
-    GLiREL,
-    OpenNRE,
-    ReLiK,
-    LangChain,
-    CoreNLP,
-    Triples,
-)
+TOOLS: tuple[type[Tool], ...] = (DocREDResult, DocRED, OpenNREBag, GLiNER2, ReLiK, CoreNLP, Graphiti, Lists, Single)

@@ -25,7 +25,12 @@ def open_triples(
 
     A caller that has the setting `skip_bad_rows` passes it, and then calls `save_skipped`.
     """
-    present = open_fields(db, source, Wanted((*TRIPLE, *required), optional))
+    is_sheet = "correct" in (*required, *optional)
+    present = open_fields(db, source, Wanted((*TRIPLE, *required), (*optional, *["row_id"] * is_sheet)))
+    if "row_id" in present:
+        present.remove("row_id")
+        db.run("read/sheet_macros")
+        db.run("read/restored_rows")
     db.run("read/triples_read")
     refuse_bad_rows(db, source, skip_bad_rows)
     return present

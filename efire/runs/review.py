@@ -1,5 +1,6 @@
 """Write the facts of a run that are most worth judging, as a sheet to fill in."""
 
+import codecs
 from pathlib import Path
 
 import numpy as np
@@ -29,9 +30,13 @@ def write_sheet(folder: Path, out: Path, count: int) -> int:
         ids, judged, log_odds, lot = db.arrays("FROM reviewable ORDER BY id").values()
         picks = ids[most_telling(trait_matrix(db, "reviewable")[0], log_odds, judged, lot, count)]
         db.load("picks", id=picks, place=np.arange(len(picks)))
+        db.run("read/cell_macros")
+        db.run("read/sheet_macros")
         db.run("evidence/sheet")
         with replacing(out) as path:
             db.write_for_spreadsheets("sheet", path)
+            # Without this mark, Excel takes the text for Windows-1252.
+            path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
     return len(picks)
 
 

@@ -11,6 +11,8 @@ from efire.settings.fields import MENTION_FIELDS
 ScoreKind = Literal[
     "auto", "probability", "independent", "percent", "logits", "independent-logits", "log-probability", "ignore"
 ]
+# `triples` is the key of a record that holds its list of them.
+_FIELDS = (*MENTION_FIELDS, "triples")
 
 
 class ReadOptions(BaseModel):
@@ -34,6 +36,6 @@ class ReadOptions(BaseModel):
     def _one_field_each(cls, given: tuple[str, ...]) -> tuple[str, ...]:
         pairs = tuple(pair for each in given for pair in re.split(r",\s*(?=\w+=)", each))
         for field, equals, _ in (pair.partition("=") for pair in pairs):
-            if field not in MENTION_FIELDS or not equals:
-                raise ValueError(f"write FIELD=COLUMN, where FIELD is one of {', '.join(MENTION_FIELDS)}")
+            if field not in _FIELDS or not equals:
+                raise ValueError(f"write FIELD=COLUMN, where FIELD is one of {', '.join(_FIELDS)}")
         return pairs

@@ -26,7 +26,7 @@ WITH sheet_triples AS (
     FROM said
     GROUP BY place
 )
-SELECT subject, relation, object, NULL::VARCHAR AS correct,
+SELECT row_id(subject, relation, object) AS row_id, subject, relation, object, NULL::VARCHAR AS correct,
     CASE WHEN subject_name IS NOT NULL OR object_name IS NOT NULL THEN
         concat_ws(' ', coalesce(subject_name, subject), relation, coalesce(object_name, object))
     END AS in_words,

@@ -1,5 +1,5 @@
 -- How often each key is spelt each way, where keys are folded, and how often it has each display name.
-CREATE VIEW spellings AS
+CREATE OR REPLACE VIEW spellings AS
 SELECT kind, CASE WHEN $normalized THEN folded(name) ELSE name END AS key, spelling, sum(rows)::BIGINT AS rows
 FROM (
     SELECT unnest(['entity', 'entity', 'relation', 'label', 'label']) AS kind,

@@ -16,7 +16,10 @@ CREATE OR REPLACE MACRO decimal_point(cell) AS CASE
 END;
 
 CREATE OR REPLACE MACRO relation_or_na(name) AS CASE
-    WHEN strlen(name) <= 11 AND lower(name) IN ('na', 'n/a', 'no_relation', 'no relation', 'none', 'other', 'nil') THEN 'NA'
+    WHEN strlen(name) <= 20 AND contains('nNoOuU<[(_', name[1]) AND regexp_replace(lower(name), '[\s_<>\[\]()./-]', '', 'g') IN (
+        'na', 'norelation', 'norel', 'norelationship', 'norelations', 'notrelated', 'nonrelation', 'none', 'null', 'nil', 'nota',
+        'other', 'unrelated', 'noneoftheabove', 'notapplicable', 'norelationfound'
+    ) THEN 'NA'
     ELSE name
 END;
 
@@ -51,6 +54,6 @@ CREATE OR REPLACE MACRO holds_scores(cell, percent) AS
     AND (percent OR max(roughly(cell)) <= 1 OR bool_or(roughly(cell) <> floor(roughly(cell)))) IS NOT FALSE;
 
 CREATE OR REPLACE MACRO nested_fault(cell) AS CASE
-    WHEN starts_with(cell, '["') OR starts_with(cell, '{"')
+    WHEN starts_with(cell, '["') OR starts_with(cell, '{"') OR starts_with(cell, '[{"') OR cell IN ('[]', '{}')
     THEN format('{} is not one name. Write a record for each triple.', cell[:80])
 END;

@@ -76,6 +76,10 @@ def test_a_wide_table_is_the_long_one(ingested, save):
     assert "wide table, with 3 columns as relations, and not id, label" in wide.notes
 
 
+def test_a_wide_table_of_sigmoids_has_a_mention_for_each(ingested, save):
+    assert ingested(save("w.csv", "head,tail,born,died\na,b,0.9,0.8\n"), scores="independent").info["mentions"] == 2
+
+
 def test_a_wide_frame_needs_no_na(ingested):
     frame = pd.DataFrame({"head": "a", "tail": "b", "born": [0.5], "died": [None], "lived": 0.25, "page": 12})
     assert ingested(frame.astype({"died": "float32"})).scores() == [("a", "born", "b", 0.5), ("a", "lived", "b", 0.25)]
@@ -118,7 +122,7 @@ def test_skipping_is_no_cure_for_a_misread_file(ingested, save):
 
 
 def test_a_large_file_is_tallied_in_slices_that_lose_nothing(ingested, monkeypatch):
-    monkeypatch.setattr("efire.ingest.mentions.ROW_GROUPS_A_SLICE", 1)
+    monkeypatch.setattr("efire.ingest.scores.ROW_GROUPS_A_SLICE", 1)
     frame = pd.DataFrame({"mention_id": pd.RangeIndex(280_000) // 7, "subject": "a", "object": "b", "score": 0.1})
     read = ingested(frame.assign(relation=list("klmnopq") * 40_000))
     assert read.query("SELECT rows, count(*) FROM mentions GROUP BY rows") == [(7, 40_000)]

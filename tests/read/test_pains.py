@@ -1,5 +1,6 @@
 """What goes wrong with input for the users of other tools."""
 
+import bz2
 import csv
 
 import pandas as pd
@@ -41,3 +42,19 @@ def test_no_row_vanishes(ingested, save):
         ("4", "'=c", "the object of "),
         ("6", "a", "it has 2 cells"),
     ]
+
+
+def test_a_table_counts_once_however_it_is_stored(ingested, save, tmp_path):
+    text = "mention_id,subject,relation,object,score,source,page\n1,a,r,b,0.6,m,3\n1,a,q,b,0.1,m,3\n"
+    pd.read_csv(first := save("a.csv", text)).iloc[::-1].to_parquet(tmp_path / "c.parquet")
+    copies = [save("b.csv.bz2", bz2.compress(text.replace("\n", "\r\n").encode())), tmp_path / "c.parquet"]
+    others = [save("d.csv", text.replace("\n1,", "\n2,")), save("e.csv", text.replace(",3", ",4"))]
+    read = ingested([first, *copies, *others])
+    assert read.info["mentions"] == 3
+    assert "b.csv.bz2 holds the same table as" in read.notes
+
+
+def test_a_response_counts_once_but_an_id_alone_is_not_the_response(ingested, save):
+    first, second = ({"id": "d1", "triples": [["a", "r", "b"], ["a", "r", last]]} for last in "cd")
+    files = [save("a.jsonl", [first]), save("b.jsonl", [first, {"id": "d2", "triples": []}]), save("c.jsonl", [second])]
+    assert ingested(files).info["mentions"] == 4

@@ -1,8 +1,11 @@
+import bz2
 import gzip
 import json
+import lzma
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from efire import InputError
@@ -28,6 +31,9 @@ SAVED = {
     "edges.tsv": TABS.replace("subject\trelation\tobject", "source\tlabel\ttarget"),
     "quoted.tsv": "".join('"' + line.replace("\t", '"\t"') + '"\n' for line in TABS.splitlines()),
     "odd [name]*.tsv.GZ": gzip.compress(TABS.encode()),
+    "packed.csv.bz2": bz2.compress(CLEAN.encode()),
+    "packed.json.XZ": lzma.compress(json.dumps(RECORDS).encode()),
+    "packed.tsv.zst": pa.compress(TABS.encode(), "zstd", asbytes=True),
     "lines.jsonl": RECORDS,
     "lines.json": RECORDS,
     "array.json": "\ufeff" + json.dumps(RECORDS, indent=2),
@@ -56,6 +62,11 @@ def test_quoted_tsv_keeps_quotes_and_line_breaks_inside_cells(triples, save):
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(triples, save):
     assert triples(save("t.csv", 'Title\nsubject,relation,object\na,r,"b\nb"\n\nc,r,d\n'), "row") == [(3,), (5,)]
     assert triples(save("u.csv", "Title\n" + CLEAN), "row") == [(3,), (4,), (5,)]
+
+
+def test_a_blank_line_inside_a_cell_stays(triples, save):
+    path = save("t.csv", 'subject,relation,object,\r\n\r\na,r,"b\r\n\r\nc"\r\nd,r,e,,')
+    assert triples(path, "row, object") == [(3, "b\r\n\r\nc"), (4, "e")]
 
 
 def test_three_columns_need_no_header_when_the_middle_one_holds_relations(triples, save):
@@ -115,6 +126,9 @@ REFUSED = {
     "empty.csv": ("", "is empty"),
     "empty.json": ("\n", "is empty"),
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:-12], "cut short"),
+    **{f"false.csv.{packing}": (CLEAN, "cannot be read") for packing in ("gz", "bz2", "xz", "zst")},
+    "open-spare-quote.csv": (CLEAN + '\na,r,b,"\nc,r,d\n', "row 6: a quote opens a cell"),
+    "cut.graphml": ("<graphml><graph>", "not valid GraphML"),
     "cut.parquet": (b"PAR1" + bytes(40), "cut short"),
     "cut.json": (json.dumps(RECORDS, indent=1)[:-9], "not valid JSON.*line 1[56]"),
     "cut.jsonl": ("\n".join(map(json.dumps, RECORDS))[:-9], "row 3: it is not valid JSON"),

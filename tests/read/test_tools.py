@@ -50,6 +50,71 @@ RECORDS = {
         json.dumps({"sentences": [{"kbp": [{"subject": "Ada", "relation": "born in", "object": "London"}]}]}, indent=2),
         [BORN],
     ),
+    "GLiNER2": (
+        [
+            {"relation_extraction": {"born in": [["Ada", "London"]], "died in": []}},
+            {
+                "relation_extraction": {
+                    "r": [{"head": {"text": "a", "confidence": 0.9}, "tail": {"text": "b", "confidence": 0.6}}]
+                }
+            },
+        ],
+        [BORN, ("a", "r", "b", 0.6)],
+    ),
+    "GLiNER": (
+        [
+            [
+                {
+                    "head": {"text": "a", "type": "person", "entity_idx": 0},
+                    "tail": {"text": "b"},
+                    "relation": "r",
+                    "score": 0.9,
+                }
+            ]
+        ]
+        * 2,
+        [("a", "r", "b", 0.9)] * 2,
+    ),
+    "ReLiK with types": (
+        [{"triplets": [[[0, 3, "person", name], "r", [9, 15, "location", "Lyon"], 0.5]]} for name in ("Ada", "Ben")],
+        [("Ada", "r", "Lyon", 0.5), ("Ben", "r", "Lyon", 0.5)],
+    ),
+    "local ids": (
+        [
+            {
+                "nodes": [{"id": "1", "name": "Ada"}, {"id": "2", "name": "London"}],
+                "relationships": [{"source": "1", "target": "2", "type": "born in"}],
+            },
+            {
+                "nodes": [{"id": 1, "label": "a"}, {"id": 2, "label": "b"}],
+                "edges": [{"from": 1, "to": 2, "label": "r"}],
+            },
+            {
+                "relationships": [
+                    {"source": {"id": "e1", "name": "c"}, "target": {"id": "e2", "name": "d"}, "type": "r"}
+                ]
+            },
+        ],
+        [BORN, ("a", "r", "b", 0.75), ("c", "r", "d", 0.75)],
+    ),
+    "a label beside a name is a type": (
+        [
+            {
+                "nodes": [{"id": "Ada", "label": "Person"}, {"id": "London", "label": "City"}],
+                "edges": [{"source": "Ada", "target": "London", "label": "born in"}],
+            }
+        ],
+        [BORN],
+    ),
+    "names of relations beside the triples": (
+        [
+            {"entities": ["Ada", "London"], "relations": ["born in"], "triples": [["Ada", "born in", "London"]]},
+            {"relations": [], "triples": [["a", "r", "b"]]},
+            {"entities": ["c"], "edges": ["r"], "relations": [["c", "r", 1]]},
+        ],
+        [BORN, ("a", "r", "b", 0.75), ("c", "r", "1", 0.75)],
+    ),
+    "a wrapper, and a key of its own": ([{"id": 1, "output": {"triples": [REBEL]}}, {"found": [REBEL]}], [BORN] * 2),
     "DocRED": ([DOCUMENT], [("Ada King", "P19", "London", 0.75)]),
 }
 
@@ -68,8 +133,11 @@ def test_records_in_a_data_frame(triples):
 def test_indices_and_objects_are_never_taken_for_names(triples, save):
     assert triples(save("a.jsonl", [{"head": ADA, "tail": LONDON, "label": "r"}])) == [("Q7259", "r", "Q84")]
     assert triples(save("b.jsonl", [{"triples": [["a", "r", ["b", "c"]], "none found"]}])) == []
-    with pytest.raises(InputError, match="indices"):
-        triples(save("c.jsonl", [{"entities": [ADA, LONDON], "relations": [{"head": 0, "tail": 1, "type": "r"}]}]))
+    indexed = {
+        "entities": [{"name": "Ada"}, {"start": 3, "end": 5}],
+        "relations": [{"head": 0, "tail": 1, "type": "r"}],
+    }
+    assert triples(save("c.jsonl", [indexed | {"tokens": list("abcde")}])) == [("Ada", "r", "d e")]
 
 
 def test_ids_are_identity_and_names_are_shown(ingested, save):
@@ -98,7 +166,7 @@ def test_a_language_model_s_gaps_and_repeats_are_counted_and_stop_nothing(ingest
 
 
 def test_a_malformed_record_is_named(ingested, save):
-    with pytest.raises(InputError, match=r"m.jsonl, row 2: label: Field required"):
+    with pytest.raises(InputError, match=r"m.jsonl, row 2: the relation of .* is empty"):
         ingested(save("m.jsonl", [GLIREL, {"head_text": "a", "tail_text": "b"}]))
 
 
@@ -106,8 +174,3 @@ def test_a_python_literal_is_never_run(triples, save, tmp_path):
     with pytest.raises(InputError, match="row 1: it is not valid JSON"):
         triples(save("m.jsonl", f"{{'h': open({str(tmp_path / 'ran')!r}, 'w')}}\n"))
     assert not (tmp_path / "ran").exists()
-
-
-def test_graphrag_is_refused_for_its_true_cause(ingested, save):
-    with pytest.raises(InputError, match=r"GraphRAG.*no relation type"):
-        ingested(save("m.csv", "source,target,description,weight,rank\na,b,knows,1.0,0.5\n"))

@@ -1,0 +1,112 @@
+"""Records that list the triples of one text, or the edges of one graph."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from efire.read.columns import Wanted
+from efire.read.nodes import NODE_KEYS, Nodes
+from efire.read.shapes import Found, Record, has_ends, layout_of, lifted, with_text
+
+# Where several hold triples, the first is read.
+LIST_KEYS = ("triples", "triplets", "relationships", "relations", "edges", "links")
+NO_TRIPLE = "the record holds no triple."
+NOT_A_TRIPLE = "the triple is not a subject, a relation and an object."
+
+
+def unwrapped(record: Record) -> Record:
+    """With the lists of a wrapper, as in {"id": 1, "output": {"triples": []}}, among its own keys."""
+    if record.keys().isdisjoint(LIST_KEYS):
+        for key, value in record.items():
+            if type(value) is dict and not value.keys().isdisjoint(LIST_KEYS):
+                return value | {each: own for each, own in record.items() if each != key}
+    return record
+
+
+def list_key(record: Record, wanted: Wanted) -> str | None:
+    """The key that holds the triples. Beside them, `relations` may list no more than their names."""
+    if chosen := next((pair.partition("=")[2] for pair in wanted.column if pair.startswith("triples=")), None):
+        return chosen if chosen in record else None
+    usual = [key for key in LIST_KEYS if key in record]
+    if len(usual) == 1 and type(record[usual[0]]) is list and _first(record[usual[0]], dict, list):
+        return usual[0]
+    # LlamaIndex has its triples twice, and only the objects have their properties.
+    for kind in (dict, list):
+        for key in usual:
+            first = _first(record[key], kind)
+            if first and (kind is list or has_ends(first, wanted)):
+                return key
+    others = [key for key, value in record.items() if type(value) is list and _is_whole(_first(value, dict), wanted)]
+    if len(others) > 1:
+        raise LookupError(f"{' and '.join(map(repr, others))} each hold triples. Choose with --column triples=KEY.")
+    return next(iter(others or [key for key in usual if type(record[key]) is list or record[key] is None]), None)
+
+
+def listed_triples(record: Record, wanted: Wanted) -> Iterator[Found | str]:
+    """Each triple, or why it is none."""
+    record = unwrapped(record)
+    key = list_key(record, wanted)
+    if key is None or not isinstance(record[key], list | dict):
+        return
+    node_key = next((each for each in NODE_KEYS if type(record.get(each)) in (list, dict)), None)
+    nodes = Nodes.of(record[node_key], record.get("tokens")) if node_key else Nodes()
+    text = _about_the_text({each: value for each, value in record.items() if each not in (key, node_key, "directed")})
+    for given in _items(record[key]):
+        try:
+            triple = _as_object(given)
+            yield Found(_with_nodes(triple, nodes, wanted) if nodes else triple, text)
+        except ValueError as error:
+            yield str(error)
+
+
+def _items(listed: Any) -> Any:
+    return listed.values() if type(listed) is dict else listed if type(listed) is list else ()
+
+
+def _first(listed: Any, *kinds: type) -> Any:
+    return next((item for item in _items(listed) if type(item) in kinds), None)
+
+
+def _is_whole(triple: Record | None, wanted: Wanted) -> bool:
+    return triple is not None and has_ends(triple, wanted)
+
+
+def _as_object(given: Any) -> Record:
+    match given:
+        case dict():
+            return given
+        # A fourth part that is no number is the rest of a name that was split at a comma.
+        case [_, _, _] | [_, _, _, int() | float()]:
+            return dict(zip(("subject", "relation", "object", "score"), given, strict=False))
+    raise ValueError(f"{NOT_A_TRIPLE[:-1]}: {given!r:.200}")
+
+
+def _with_nodes(triple: Record, nodes: Nodes, wanted: Wanted) -> Record:
+    triple = dict(lifted(triple))
+    keys = layout_of(wanted, tuple(triple), None).inner
+    chunk, crowded = triple.get("triplet_source_id"), keys.get("subject") == "source" and "source_id" in triple
+    # Where the subject is a name, a number is a value and not a position.
+    counted = type(triple.get(keys.get("subject", ""))) is int
+    for end in ("subject", "object"):
+        if (key := keys.get(end)) is None:
+            continue
+        node = nodes.resolve(given := triple[key], counted)
+        # neo4j-graphrag's ids begin with their chunk's.
+        chunk = chunk or (type(given) is str and given.rpartition(":")[0])
+        del triple[key]
+        if end in wanted.chosen:
+            triple[key] = node.get("name", node.get("id")) if type(node) is dict else node
+        else:
+            # LightRAG's `source_id` is its text's.
+            own = f"{key}_node" if crowded else key.removesuffix("_id").removesuffix("_uuid")
+            triple[own] = node if type(node) is dict else {"name": node}
+    if chunk and (text := nodes.text_of(chunk)):
+        triple.setdefault("sentence", text)
+    return triple
+
+
+def _about_the_text(record: Record) -> Record:
+    """LangChain's `source` is the document that was read, and that one's `source` is its file."""
+    if type(source := record.get("source")) is dict:
+        page = {"document" if key == "source" else key: value for key, value in lifted(source).items() if key != "type"}
+        record = page | {key: value for key, value in record.items() if key != "source"}
+    return with_text(lifted(record))

@@ -1,0 +1,1 @@
+from tests.read.conftest import triples  # noqa: F401
