@@ -1,4 +1,4 @@
-"""The eight benchmark sets, as the accuracy benchmarks of efire-plus run and score them."""
+"""The eleven benchmark sets, as the accuracy benchmarks of efire-plus run and score them."""
 
 import json
 import logging
@@ -22,6 +22,9 @@ FAMILIES = {
     "redocred-5": "documents",
     "dwie-3": "documents",
     "tac-2013": "tac",
+    "crossre-5": "crossre",
+    "materials-llm": "materials",
+    "codex-s": "codex",
 }
 
 
@@ -70,6 +73,11 @@ def measure(merit: Any, right: Any, gold: int) -> dict[str, float]:
 
 def score(facts: pd.DataFrame, gold: pd.DataFrame) -> dict[str, float]:
     return measure(-facts["rank"].to_numpy(float), among(facts, gold), len(gold))
+
+
+def metrics(result: efire.Result, gold: pd.DataFrame) -> dict[str, float]:
+    card = result.evaluate(gold)
+    return {name: card[name] for name in (*METRICS, "precision", "recall", "f1")}
 
 
 def show(rows: dict[str, dict[str, Any]], title: str) -> None:

@@ -67,8 +67,9 @@ def constraints(run: Runner, given: Given) -> None:
 
 def redundancy(run: Runner, given: Given) -> None:
     """Count how often, and how surely, each triple is stated."""
-    run.sharded(statistics.redundancy.on())
-    run(statistics.tally_triples)
+    floor = method_of(run.settings).reach(run.settings).floor
+    run.sharded(statistics.redundancy.on(floor))
+    run(statistics.tally_triples, floor)
 
 
 def easy_first(run: Runner, given: Given) -> None:
@@ -78,7 +79,7 @@ def easy_first(run: Runner, given: Given) -> None:
 
 def evidence(run: Runner, given: Given) -> None:
     """List the candidates that are left, and weigh each."""
-    run.sharded(statistics.shortlist.on())
+    run.sharded(statistics.shortlist.on(method_of(run.settings).reach(run.settings).top_k))
     method_of(run.settings).weigh(run, given)
 
 

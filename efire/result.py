@@ -38,6 +38,10 @@ class Result:
         return self.query("FROM facts")
 
     @cached_property
+    def doubtful(self) -> "DataFrame":
+        return self.query("FROM doubtful")
+
+    @cached_property
     def rejected(self) -> "DataFrame":
         return self.query("FROM rejected")
 
@@ -63,11 +67,12 @@ class Result:
 
     def __repr__(self) -> str:
         summary = self.summary
-        proof = "proved optimal" if summary["optimal"] else f"within {summary['gap']:.3%} of the optimum"
+        proof = ", proved optimal" if summary["optimal"] else f", within {summary['gap']:.3%} of the optimum"
         easy = f" ({summary['easy_facts']:,} easy)" if summary["easy_facts"] else ""
+        doubtful = f", {summary['doubtful']:,} doubtful" if summary.get("doubtful") else ""
         lines = [
-            f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts{easy} "
-            f"and {summary['rejected']:,} rejected candidates, {proof}."
+            f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts{easy}{doubtful} "
+            f"and {summary['rejected']:,} rejected candidates{proof * summary['ilp'].get('contested', True)}."
         ]
         if caveat := METHODS[summary["method"]].caveat:
             lines.append(caveat)

@@ -49,4 +49,4 @@ def run(options: argparse.Namespace) -> int:
 def _cells(conflict: tuple[Any, ...]) -> list[object]:
     row, triple, constraint, rival_row, rival = conflict[0], conflict[1:4], conflict[4:7], conflict[7], conflict[8:]
     against = "itself" if rival_row == row else f"({', '.join(rival)})"
-    return [row, f"({', '.join(triple)})", " ".join(filter(None, constraint)), rival_row, against]
+    return [row, f"({', '.join(triple)})", " ".join(filter(None, constraint)), rival_row or "KB", against]

@@ -8,4 +8,4 @@ from efire.result import Result
 
 def show_overview(out: Path) -> None:
     say(Result(out))
-    say(f"Files are in {out}: facts.csv, rejected.csv, constraints.tsv, summary.json and report.html.")
+    say(f"Files are in {out}: facts.csv, doubtful.csv, rejected.csv, constraints.tsv, summary.json and report.html.")

@@ -10,7 +10,8 @@ import numpy as np
 
 from efire.constraints.build import build_constraints
 from efire.constraints.conflicts import Triples
-from efire.constraints.periods import load_periods
+from efire.constraints.kb_conflicts import date_kb, find_kb_conflicts
+from efire.constraints.periods import load_periods, save_successions
 from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.progress import WatchedRunner
@@ -44,6 +45,8 @@ def check(facts: Source, given: dict[str, list[Source]], settings: Settings, out
             run(read_naming, *aliases)
         triples = run(number_triples, facts).report
         constraints = build_constraints(run, given).report["constraints"]
+        if run.paths("kb_dates"):
+            run(date_kb)
         db.view("conflicts", run(find_conflicts).path("conflicts"))
         if out:
             with replacing(out, [facts.path, *(source.path for each in given.values() for source in each)]) as path:
@@ -69,17 +72,23 @@ def number_triples(work: Work, facts: Source) -> int:
     db.execute(f"CREATE VIEW given AS FROM {keyed(db, 'written')} WHERE relation <> 'NA'")
     db.run("constraints/checked_triples", file=facts.name)
     load_periods(db)
-    work.save("entities", "relations", "checked", "written", "periods")
+    save_successions(work)
+    work.save("entities", "relations", "checked", "written")
     triples, exempt = db.rows("SELECT count(*), count(*) FILTER (overrules) FROM checked")[0]
     if exempt:
         work.note(f"{exempt:,} of the triples are marked `overrules`: no learnt constraint holds between two of those.")
     return int(triples)
 
 
-@step(reads="relations checked written periods slots.npz", may_read="types", writes="conflicts")
+@step(
+    reads="entities relations constraints checked written periods slots.npz",
+    may_read="types kb kb_periods",
+    writes="conflicts",
+)
 def find_conflicts(work: Work) -> None:
     triples = Triples.from_table(work.db, "checked", Slots.load(work.file("slots.npz")))
     count = len(triples.subject)
     triples.blame(work.db, accepted=np.ones(count, bool), precedence=np.arange(count))
+    find_kb_conflicts(work.db, "checked")
     work.db.run("constraints/conflicts")
     work.save("conflicts")

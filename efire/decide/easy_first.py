@@ -18,7 +18,12 @@ class StageOneReport(TypedDict):
     pinned_facts: int
 
 
-READS, MAY_READ, WRITES = "tallies relations slots.npz", "periods tags types", "triples barred_slots relation_slots"
+PINS_SHOWN = 3
+READS, MAY_READ, WRITES = (
+    "tallies entities relations slots.npz",
+    "periods tags types",
+    "triples barred_slots relation_slots",
+)
 
 
 @step(reads=READS, may_read=MAY_READ, writes=WRITES, summarised=True)
@@ -38,16 +43,14 @@ def _decide(work: Work, epsilon: float | None) -> StageOneReport:
     db = work.db
     triples = Triples.from_table(db, "tallies", Slots.load(work.file("slots.npz")))
     redundancy, vetoed = db.arrays("SELECT redundancy_score, vetoed FROM tallies ORDER BY id").values()
-    pinned = triples.overrules
-    if pinned.any():
-        _refuse_conflicting_pins(db, triples)
+    pinned = _pins(work, triples) if triples.overrules.any() else triples.overrules
 
     # A triple at odds with the tagger is no easy decision: the ILP weighs the two against each other.
     sure = (redundancy > (np.inf if epsilon is None else epsilon)) & ~against_the_tagger(db, triples)
     visited = np.flatnonzero(pinned | (sure & ~vetoed & ~triples.self_conflicting))
     accepted = triples.problem.greedy(visited[np.lexsort((-redundancy[visited], ~pinned[visited]))])
     blocked = triples.problem.opposed(accepted) | triples.self_conflicting
-    db.load("decided", id=np.arange(len(accepted)), accepted=accepted, blocked=blocked, sure=sure)
+    db.load("decided", id=np.arange(len(accepted)), pinned=pinned, accepted=accepted, blocked=blocked, sure=sure)
 
     zeroes = epsilon is not None
     masks = _load_barred_slots(db, triples, accepted & zeroes)
@@ -56,11 +59,21 @@ def _decide(work: Work, epsilon: float | None) -> StageOneReport:
     return {"easy_facts": int((accepted & ~pinned).sum()), "pinned_facts": int(pinned.sum())}
 
 
-def _refuse_conflicting_pins(db: Database, triples: Triples) -> None:
-    triples.blame(db, triples.overrules, np.arange(len(triples.subject)))
-    db.run("decide/pin_faults")
+def _pins(work: Work, triples: Triples) -> Flags:
+    """The facts marked right. Of those that a declared constraint sets against each other, the better supported."""
+    db = work.db
+    best_first = db.arrays("SELECT id FROM tallies WHERE overrules ORDER BY score_sum DESC, id")["id"]
+    pinned = triples.problem.greedy(best_first[~triples.self_conflicting[best_first]])
+    triples.blame(db, pinned, np.arange(len(pinned)))
+    db.run("decide/lost_pins")
     if faults := db.values("FROM pin_faults"):
         raise InputError("\n".join(faults))
+    if lost := db.values("FROM lost_pins"):
+        work.note(
+            f"{len(lost):,} of the facts marked right break a declared constraint with another, and the better "
+            f"supported one is kept. rejected.csv lists the others, such as {'; '.join(lost[:PINS_SHOWN])}."
+        )
+    return pinned
 
 
 def _load_barred_slots(db: Database, triples: Triples, accepted: Flags) -> list[str]:

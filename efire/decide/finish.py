@@ -1,4 +1,4 @@
-"""What follows the ILP: add the facts that its answer implies, and cut it at the precision asked for."""
+"""What follows the ILP: add the doubtful candidates that break nothing, and cut at the precision asked for."""
 
 from typing import TypedDict
 
@@ -14,56 +14,76 @@ from efire.solver.problem import Flags, flags
 SURE_RULE = 0.8
 
 
-class FinishReport(TypedDict):
-    implied_facts: int
+class ImpliedReport(TypedDict):
+    implied_candidates: int
 
 
 @step(
-    reads="candidates chosen entities relations slots.npz",
-    may_read="labels mined_rules periods tags",
-    writes="candidates chosen",
+    reads="candidates chosen mined_rules entities relations",
+    may_read="labels periods",
+    writes="candidates",
     summarised=True,
 )
-def finish(work: Work, *, min_precision: float | None = SETTING) -> FinishReport:
-    """Add the facts that the answer implies, and cut it at the precision asked for."""
+def imply(work: Work, cut: float) -> ImpliedReport:
+    """Add what the facts imply by a mined rule. Nobody stated it, so it is at most doubtful."""
     db = work.db
-    db.execute("ALTER VIEW candidates RENAME TO weighed; ALTER VIEW chosen RENAME TO solved")
-    db.run("decide/implied", sure=SURE_RULE)
-    triples = Triples.from_table(db, "extended", Slots.load(work.file("slots.npz")))
-    typed, count = with_tags(db, triples), len(triples.subject)
-    pinned, accepted, implied = db.arrays(
-        "SELECT status = 'pinned', status = 'pinned' OR id IN (FROM solved), implied FROM extended ORDER BY id"
-    ).values()
+    db.run("decide/implied", sure=SURE_RULE, cut=cut)
+    db.write(f"(SELECT {_stored_columns(db)} FROM extended ORDER BY id)", work.folder / "candidates.parquet")
+    return {"implied_candidates": db.value("SELECT count(*) FROM implied")}
 
-    def opposed() -> Flags:
+
+@step(reads="candidates chosen slots.npz", may_read="periods tags", writes="chosen", may_write="candidates")
+def admit_doubtful(work: Work, *, keep_doubtful: bool = SETTING, min_precision: float | None = SETTING) -> None:
+    """Take the doubtful candidates, best first, that conflict with nothing taken before them."""
+    db = work.db
+    triples = Triples.from_table(db, "candidates", Slots.load(work.file("slots.npz")))
+    typed, count = with_tags(db, triples), len(triples.subject)
+    pinned = db.arrays("SELECT status = 'pinned' AS pinned FROM candidates ORDER BY id")["pinned"]
+    believed = pinned | flags(db.arrays("SELECT id FROM chosen")["id"], count)
+
+    def opposed(accepted: Flags) -> Flags:
         return typed.problem.opposed(with_best_types(typed, accepted))[:count] | triples.self_conflicting
 
-    if implied.any():
-        proposed = db.arrays("SELECT id FROM implied ORDER BY weight DESC, id")["id"]
-        accepted |= triples.problem.greedy(proposed[~opposed()[proposed]])
-    cut = np.zeros(count, bool)
+    proposed = db.arrays("SELECT id FROM candidates WHERE status = 'doubtful' ORDER BY implied, weight DESC, id")["id"]
+    accepted = believed | triples.problem.greedy(proposed[~opposed(believed)[proposed]]) if len(proposed) else believed
     if min_precision:
         accepted = pinned | _precise(db, accepted & ~pinned, min_precision)
         # A candidate whose rival was cut has no conflict left to be rejected for.
-        cut = ~accepted & ~opposed()
-    db.load("outcomes", id=np.arange(count), accepted=accepted, cut=cut)
-    db.run("decide/settled")
-    columns = [name for name in db.columns("weighed") if db.has("candidates", name)]
-    db.execute(f"CREATE VIEW candidates AS SELECT {', '.join(columns)} FROM settled")
-    db.execute(
-        "CREATE VIEW chosen AS SELECT id FROM settled JOIN outcomes USING (id) WHERE accepted AND status = 'open'"
-    )
-    work.save("candidates", "chosen")
+        db.load("imprecise", id=np.flatnonzero(~accepted & ~opposed(accepted)))
+        db.run("decide/settled")
+        db.write(f"(SELECT {_stored_columns(db)} FROM settled)", work.folder / "candidates.parquet")
+        if not (accepted & ~pinned).any():
+            work.note(f"No set of facts is expected to be {min_precision:.0%} right. Lower --min-precision.")
+    ids = np.flatnonzero(accepted & ~pinned)
+    db.load("admitted", id=ids, doubtful=~believed[ids] & (not keep_doubtful and not min_precision))
+    db.write("admitted", work.folder / "chosen.parquet")
 
-    if min_precision and not (accepted & ~pinned).any():
-        work.note(f"No set of facts is expected to be {min_precision:.0%} right. Lower --min-precision.")
-    return {"implied_facts": int((accepted & implied).sum())}
+
+@step(reads="periods candidates chosen unique_slots", writes="periods")
+def end_periods(work: Work) -> None:
+    """Give a fact with no end the start of its successor."""
+    work.db.run("decide/ended_periods")
+    work.db.write("ended_periods", work.folder / "periods.parquet")
+
+
+@step(reads="kb_conflicts beliefs standings entities relations", may_write="corrections corrections.csv")
+def list_corrections(work: Work) -> None:
+    """List the well-supported candidates that contradict the KB."""
+    work.db.run("decide/corrections")
+    if count := work.db.value("SELECT count(*) FROM corrections"):
+        work.save("corrections")
+        work.db.write_for_spreadsheets("corrections", work.folder / "corrections.csv")
+        work.note(f"The KB may be wrong: corrections.csv lists {count:,} well-supported candidates that contradict it.")
+
+
+def _stored_columns(db: Database) -> str:
+    return ", ".join(name for name in db.columns("candidates") if db.has("candidates", name))
 
 
 def _precise(db: Database, among: Flags, precision: float) -> Flags:
-    """The most of these facts, best first and ties together, whose mean probability reaches `precision`."""
+    """The most of these, best first and ties together, whose mean probability reaches `precision`."""
     ids, probability, weight = db.arrays(
-        "SELECT id, probability, round(weight, 6) AS rounded FROM extended WHERE weight > 0 ORDER BY rounded DESC, id"
+        "SELECT id, probability, round(weight, 6) FROM candidates WHERE weight > 0 AND NOT implied ORDER BY 3 DESC, id"
     ).values()
     ids, probability, weight = ids[among[ids]], probability[among[ids]], weight[among[ids]]
     sizes = np.arange(1, len(ids) + 1)

@@ -82,5 +82,5 @@ def solve_ilp(work: Work, *, time_limit: float | None = SETTING) -> IlpReport:
         "optimal": answer.optimal,
         "gap": gap,
         "bound": round(bound, 6),
-        "ilp": {"candidates": int(np.count_nonzero(ilp.is_fact)), **answer.size},
+        "ilp": {"candidates": int(np.count_nonzero(ilp.is_fact)), "contested": not answer.chosen.all(), **answer.size},
     }

@@ -1,4 +1,6 @@
-"""Add up each candidate's terms, and say which candidates are strong enough to outweigh a learnt constraint."""
+"""Add up each candidate's terms, and say which are believed, and which can outweigh a learnt constraint."""
+
+from typing import TypedDict
 
 import numpy as np
 
@@ -6,38 +8,85 @@ from efire.constraints.conflicts import Triples
 from efire.constraints.slots import DECLARED, Slots
 from efire.engine.database import Arrays
 from efire.engine.steps import SETTING, Work, step
-from efire.evidence.model import UNCALIBRATED, load_model
-from efire.solver.problem import Flags, Indices
+from efire.evidence.model import UNCALIBRATED, chance, load_model
+from efire.evidence.noise import NOISY, credence, leniency, noise_of
+from efire.evidence.terms import DOUBTS, term_values
+from efire.solver.problem import Flags, Weights
 
-# Even odds outweigh a uniqueness of this strength or less. A firmer one takes odds that are higher in proportion.
+# The default log-odds below which a candidate is doubtful.
+CUT = -1.5
+# Breaking a uniqueness this strong or weaker costs no more than `rivals` has already charged.
 WEAK_STRENGTH, FIRMEST_STRENGTH = 0.82, 0.99
+# How far above the cut a candidate of noisy input must be, to stand against a learnt constraint.
+MARGIN = 1.5
+LIKELY_ENOUGH, SHORT_OF = -0.9, 0.9
+
+
+class BeliefReport(TypedDict):
+    noise: float
+    cut: float
 
 
 @step(
-    reads="standings terms triples entities relations slots.npz",
+    reads="standings terms support source_scales triples entities relations slots.npz",
     may_read="model.json periods votes",
     writes="candidates",
+    summarised=True,
 )
-def weigh_evidence(work: Work, *, soft_constraints: bool = SETTING) -> None:
+def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = SETTING) -> BeliefReport:
     """Add up each candidate's terms. It has a probability if there is a model."""
-    db, slots, models = work.db, Slots.load(work.file("slots.npz")), work.files["model.json"]
-    terms = (load_model(models[0]) if models else UNCALIBRATED).terms(db)
-    relation, pinned = db.arrays("SELECT relation, status = 'pinned' AS pinned FROM standings ORDER BY id").values()
-    strong = _strong(terms, slots, relation) & soft_constraints
-    db.load("weighted", id=np.arange(len(strong)), strong=strong, log_odds=np.round(sum(terms.values()), 9), **terms)
-    db.run("decide/weighed_triples", terms=list(terms))
+    db, slots = work.db, Slots.load(work.file("slots.npz"))
+    model = load_model(work.file("model.json")) if work.files["model.json"] else UNCALIBRATED
+    pinned, eligible = db.arrays("SELECT status = 'pinned', eligible FROM standings ORDER BY id").values()
+    values = term_values(db)
+    unexcused = Triples.from_table(db, "(SELECT *, false AS overrules FROM standings)", slots)
+    noise = noise_of(db, unexcused, values, eligible, implausible)
+    terms = model.terms(db, values)
+    if model.is_labelled:
+        trust, cut = 1.0, _best_cut(np.sum(list(terms.values()), axis=0)[eligible])
+        terms["leniency"] = np.zeros(len(pinned))
+    else:
+        trust, cut = credence(noise), model.rescaled(CUT)
+        terms["leniency"] = leniency(terms, trust)
+    log_odds = np.round(sum(terms.values()), 9)
+    if implausible > NOISY and not model.is_labelled:
+        # The KB has told how many are wrong. The best of those mix with right ones, so the cut stops short.
+        cut = max(cut, float(np.quantile(log_odds[eligible], SHORT_OF * implausible)))
+    # Being of the right type is no help against a rival, which is too.
+    spare = log_odds - cut - trust * np.maximum(terms["kb_type"], 0)
+    strong = _worth_an_exception(unexcused, eligible, values, spare, trust) & soft_constraints
+    doubts = np.argmin([terms[name] - model.intercept * (name == "base") for name in DOUBTS], axis=0)
+    db.load("weighted", id=np.arange(len(strong)), strong=strong, log_odds=log_odds, doubt=doubts, **terms)
+    db.run("decide/weighed_triples", terms=list(terms), doubts=list(DOUBTS.values()), cut=cut)
 
     # A candidate that a pin blocked through a learnt constraint is open again if it is strong.
     triples = Triples.from_table(db, "weighed_triples", slots)
     barred = triples.self_conflicting | (triples.problem.opposed(pinned) if pinned.any() else False)
     db.load("barred", id=np.flatnonzero(barred))
-    db.execute(f"CREATE VIEW candidates AS SELECT * {'' if models else 'EXCLUDE (probability)'} FROM unblocked")
+    db.execute(f"CREATE VIEW candidates AS SELECT * {'EXCLUDE (probability)' * (model is UNCALIBRATED)} FROM verdicts")
     work.save("candidates")
+    return {"noise": round(noise, 4), "cut": round(cut, 4)}
 
 
-def _strong(terms: Arrays, slots: Slots, relation: Indices) -> Flags:
-    """Whether a candidate stays likely with its conflicts counted against it. Being of the right type is no help."""
-    firmness = np.maximum(*(slots.firmness.diagonal()[slot] for slot in slots.of(relation)))
+def _best_cut(log_odds: Weights) -> float:
+    """The cut with the best expected F1: at the probability that is half of that F1 (Lipton et al., 2014)."""
+    hits = np.sort(chance(log_odds))[::-1].cumsum()
+    half = np.max(hits / (np.arange(1, len(hits) + 1) + hits[-1:]), initial=1e-6)
+    return float(np.log(half / (1 - half)))
+
+
+def _worth_an_exception(triples: Triples, eligible: Flags, values: Arrays, spare: Weights, trust: float) -> Flags:
+    """Whether a candidate can stand against a learnt constraint. It has log-odds to `spare` above the cut.
+
+    Either those pay for the exception, or its own scores leave it likely enough at the rate of the KB's exceptions.
+    """
+    problem = triples.problem
+    fact, group = problem.groups.nonzero()
+    contested = (eligible @ problem.groups)[group] > 1
+    firmness = np.zeros(len(spare))
+    np.maximum.at(firmness, fact[contested], triples.slots.firmness.diagonal()[problem.group_slot[group[contested]]])
     strength = np.clip(firmness % DECLARED / (DECLARED - 1), WEAK_STRENGTH, FIRMEST_STRENGTH)
-    needed = np.log(strength / (1 - strength) * (1 - WEAK_STRENGTH) / WEAK_STRENGTH)
-    return np.asarray(sum(terms.values()) - np.maximum(terms["kb_type"], 0) > needed)
+    cost = MARGIN + np.log(strength / (1 - strength) * (1 - WEAK_STRENGTH) / WEAK_STRENGTH)
+    exceptions = 1 - np.where(firmness % DECLARED > 0, strength, FIRMEST_STRENGTH)
+    sure = values["confidence"] + values["repeats"] + np.log(exceptions) > LIKELY_ENOUGH
+    return np.asarray((spare > trust * cost) | (sure & (spare > 0)))

@@ -23,7 +23,7 @@ class Margin:
 def margin(db: Database, folder: Path, candidate: int, time_limit: float = 10) -> Margin:
     """Force in a candidate whose status is 'open'. `db` is `open_run(folder)`."""
     ilp = Variables.load(db, folder / "tables" / "slots.npz")
-    facts = np.isin(ilp.ids, db.arrays("FROM chosen")["id"])
+    facts = np.isin(ilp.ids, db.arrays("SELECT id FROM chosen")["id"])
     before = facts
     if not ilp.is_fact.all():
         before = ilp.problem.greedy(np.r_[np.flatnonzero(facts), np.flatnonzero(~ilp.is_fact)])

@@ -1,5 +1,7 @@
 """What a method is: its stage 1, its weights and its finish."""
 
+from typing import NamedTuple
+
 from efire.decide.easy_first import easy_first, pins_only
 from efire.engine.runner import Runner, log
 from efire.errors import InputError
@@ -8,6 +10,13 @@ from efire.settings import Settings
 
 # Settings that only a method with evidence terms can honour.
 EVIDENCE_SETTINGS = ("min_precision", "min_sources", "closed_schema", "contains", "part_of")
+
+
+class Reach(NamedTuple):
+    """Which of a mention's scores can go towards a candidate."""
+
+    floor: float
+    top_k: int
 
 
 class Method:
@@ -35,6 +44,9 @@ class Method:
         for name in asked + ["model"] * has_model:
             advice = ", calibrated on labels from `efire review`" if name == "min_precision" else ""
             raise InputError(f"--{name.replace('_', '-')} needs --method efire-plus{advice}, not {settings.method}.")
+
+    def reach(self, settings: Settings) -> Reach:
+        return Reach(settings.candidate_floor, settings.top_k)
 
     def decide_first(self, run: Runner) -> None:
         """Stage 1, which writes `triples`."""

@@ -23,14 +23,15 @@ OPTIONAL_COLUMNS = {
 class RankReport(TypedDict):
     candidates: int
     facts: int
+    doubtful: int
     rejected: int
     reasons: dict[str, int]
 
 
 @step(
     reads="candidates chosen entities relations slots.npz",
-    may_read="periods tags types",
-    writes="facts rejected facts.csv rejected.csv",
+    may_read="periods tags types kb_conflicts",
+    writes="facts doubtful rejected facts.csv doubtful.csv rejected.csv",
     summarised=True,
 )
 def rank(work: Work, first_stage: str, last_stage: str) -> RankReport:
@@ -40,17 +41,25 @@ def rank(work: Work, first_stage: str, last_stage: str) -> RankReport:
     _check_and_blame(db, Slots.load(work.file("slots.npz")))
     db.run("decide/results", first_stage=first_stage)
     unused = [name for group, query in OPTIONAL_COLUMNS.items() if not db.rows(f"{query} LIMIT 1") for name in group]
-    unused += [name for name in db.columns("candidates") if name != "beaten_by" and not db.has("candidates", name)]
-    for table in ("facts", "rejected"):
-        for column in unused:
-            db.execute(f"ALTER TABLE {table} DROP {column}")
+    unused += [name for name in db.columns("candidates") if not db.has("candidates", name)]
+    for column in unused:
+        db.execute(f"ALTER TABLE accepted DROP {column}; ALTER TABLE rejected DROP {column}")
+    for table, test in (("facts", "NOT doubtful"), ("doubtful", "doubtful")):
+        db.execute(f"CREATE VIEW {table} AS SELECT * EXCLUDE (doubtful) FROM accepted WHERE {test}")
+    for table in ("facts", "doubtful", "rejected"):
         work.save(table)
         db.write_for_spreadsheets(table, work.folder / f"{table}.csv")
 
-    facts = db.value("SELECT count(*) FROM facts")
+    [(accepted, doubtful)] = db.rows("SELECT count(*), count(*) FILTER (doubtful) FROM accepted")
     reasons = dict(db.rows("SELECT reason, count(*) FROM rejected GROUP BY ALL ORDER BY ALL"))
     rejected = sum(reasons.values())
-    return {"candidates": facts + rejected, "facts": facts, "rejected": rejected, "reasons": reasons}
+    return {
+        "candidates": accepted + rejected,
+        "facts": accepted - doubtful,
+        "doubtful": doubtful,
+        "rejected": rejected,
+        "reasons": reasons,
+    }
 
 
 def _check_and_blame(db: Database, slots: Slots) -> None:

@@ -106,7 +106,7 @@ class Runner:
             parts = [output for output in outputs if output.path(name).exists()]
             if parts and name in self.missed:
                 raise ContractError(f"{step.name} writes {name}, which {self.missed[name]} has already gone without.")
-            earlier = self.tables.get(name, []) if table_named(name).gathered else []
+            earlier = self.tables.get(name, []) if table_named(name).gathered or not parts else []
             self.tables[name] = earlier + parts
         for note in dict.fromkeys(note for output in outputs for note in output.notes):
             log.warning("%s", note)

@@ -11,7 +11,7 @@ from efire.engine.database import Arrays, Database
 from efire.engine.source import Source
 from efire.engine.steps import Info, Work, step
 from efire.errors import InputError
-from efire.evidence.terms import INTERCEPT, TERMS, term_values
+from efire.evidence.terms import INTERCEPT, TERMS
 from efire.solver.problem import Weights
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
@@ -42,15 +42,27 @@ class Model(BaseModel):
         weights = {name: round(float(self.weights[name] * by), 4) for name, by in zip(TERMS, factors, strict=True)}
         return self.model_copy(update={"weights": weights, "intercept": round(float(intercept), 4)})
 
+    @property
+    def is_labelled(self) -> bool:
+        return self.judged_by == "labels" and self.judgements > 0
+
+    def rescaled(self, log_odds: float) -> float:
+        """Default log-odds on the scale of a model from the KB, which has learnt only a slope and a level."""
+        if self.judged_by != "kb":
+            return log_odds
+        shared = self.weights.keys() & TERMS.keys()
+        slope = float(np.median([self.weights[name] / TERMS[name].weight for name in shared] or [1]))
+        return self.intercept + slope * (log_odds - INTERCEPT)
+
     def summary(self) -> ModelReport:
         return {"calibration": {"judged_by": self.judged_by, "judgements": self.judgements}}
 
     def save(self, folder: Path) -> None:
         (folder / "model.json").write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
 
-    def terms(self, db: Database) -> Arrays:
+    def terms(self, db: Database, values: Arrays) -> Arrays:
         """The weighted terms of every triple. A term that came after the model was learnt has no say in it."""
-        weighted = {name: self.weights.get(name, 0) * column + 0.0 for name, column in term_values(db).items()}
+        weighted = {name: self.weights.get(name, 0) * column + 0.0 for name, column in values.items()}
         base = np.full(db.value("SELECT count(*) FROM standings"), self.intercept)
         if self.traits:
             db.run("evidence/traits")

@@ -11,6 +11,8 @@ class Term(NamedTuple):
 
     weight: float
     meaning: str
+    # Said of a doubtful candidate when this term is its worst. A term that is never negative has none.
+    doubt: str = ""
 
 
 @dataclass(frozen=True)

@@ -7,25 +7,25 @@ from efire.settings.fields import PERIOD_COLUMNS, TYPE_COLUMNS
 
 
 @step(reads="scores mentions repeats entities relations", writes="readings partial_redundancy")
-def redundancy(work: Work, *, alpha: float = SETTING, candidate_floor: float = SETTING) -> None:
+def redundancy(work: Work, floor: float, *, alpha: float = SETTING) -> None:
     """For one shard, find the scores that can make a candidate, and sum their redundancy (Eq. 2)."""
-    work.db.run("evidence/readings", floor=candidate_floor)
-    work.db.run("evidence/partial_redundancy", alpha=alpha, floor=candidate_floor)
+    work.db.run("evidence/readings", floor=floor)
+    work.db.run("evidence/partial_redundancy", alpha=alpha, floor=floor)
     work.save("readings", "partial_redundancy")
 
 
 @step(
     reads="partial_redundancy scores repeats files entities relations constraints",
-    may_read="labels",
+    may_read="labels kb",
     writes="tallies",
     may_write="periods tags types",
 )
-def tally_triples(work: Work, *, candidate_floor: float = SETTING, unscored: float = SETTING) -> None:
+def tally_triples(work: Work, floor: float, *, candidate_floor: float = SETTING, unscored: float = SETTING) -> None:
     """Number every triple that a stage could accept, with its periods and its entities' types."""
     db = work.db
-    db.run("evidence/tallies")
+    db.run("evidence/tallies", floor=candidate_floor, weak=floor < candidate_floor)
     if db.has("scores", *PERIOD_COLUMNS, *TYPE_COLUMNS):
-        db.run("evidence/details", floor=candidate_floor)
+        db.run("evidence/details", floor=floor)
         work.note(*load_tags(db, unscored))
         work.save("tags", "types")
     if db.rows("FROM dated LIMIT 1"):
@@ -44,7 +44,7 @@ def tally_triples(work: Work, *, candidate_floor: float = SETTING, unscored: flo
 
 
 @step(reads="mentions readings triples relations", writes="shortlisted")
-def shortlist(work: Work, *, top_k: int = SETTING) -> None:
+def shortlist(work: Work, top_k: int) -> None:
     """For one shard, list the triples among a mention's best, before or after stage 1."""
     work.db.run("evidence/shortlisted", top_k=top_k)
     work.save("shortlisted")

@@ -1,23 +1,23 @@
-"""What each triple's own mentions say of it: the screen, pooled spellings and the count of its support."""
+"""Screen the candidates, set them against the KB, and sum the support of their mentions."""
 
 from typing import TypedDict
 
 import numpy as np
 
+from efire.constraints.kb_conflicts import find_kb_conflicts
 from efire.constraints.slots import Slots
-from efire.engine.database import Database
 from efire.engine.steps import SETTING, Work, step
 from efire.errors import InputError
-from efire.evidence.spellings import pools
+from efire.settings import Settings
 
 RELATIONS_SHOWN = 10
+EVEN_ODDS = 0.5
 
 
 REASONS = {
     "placeholder": "its subject or object is a null word, a type's name or the relation's own name",
     "unknown-relation": "the schema is closed and lacks its relation; --relation-aliases can map it to one",
     "few-sources": "fewer sources give it than --min-sources asks",
-    "pooled": "it is another spelling of a value, and its evidence went to that fact",
     "below-precision": "keeping it would take the expected precision under --min-precision",
 }
 
@@ -41,9 +41,9 @@ def number_kb(work: Work) -> None:
 
 
 @step(
-    reads="scores readings triples shortlisted entities relations constraints kb_names unique_slots",
-    may_read="kb schema_names periods",
-    writes="standings support quotations source_scales",
+    reads="scores readings triples shortlisted entities relations constraints kb_names",
+    may_read="kb kb_periods schema_names periods aliases",
+    writes="standings support quotations source_scales kb_conflicts",
     summarised=True,
 )
 def gather_support(
@@ -54,32 +54,20 @@ def gather_support(
     closed_schema: bool = SETTING,
     votes: bool = SETTING,
     min_sources: int = SETTING,
-    pooling: bool = SETTING,
 ) -> SupportReport:
-    """Screen the candidates, pool their spellings, and sum what each source says of them."""
+    """Screen the candidates, and sum what each source says of them."""
     db = work.db
     db.run("evidence/word_macros")
-    db.run("evidence/attestations", detailed=db.has("scores", "source", "document", "sentence"), unscored=unscored)
+    blank = EVEN_ODDS if unscored == Settings.model_fields["unscored"].default else unscored
+    db.run("evidence/attestations", detailed=db.has("scores", "source", "document", "sentence"), blank=blank)
+    db.run("evidence/quotations", screen=screen)
+    find_kb_conflicts(db, "listed")
     db.run("evidence/screened", screen=screen, closed_schema=closed_schema)
-    _pool_spellings(db, pooling)
-    db.run("evidence/support", votes=votes, screen=screen)
+    db.run("evidence/support", votes=votes)
     db.run("evidence/source_scales")
     db.run("evidence/standings", min_sources=min_sources)
-    work.save("standings", "support", "quotations", "source_scales")
+    work.save("standings", "support", "quotations", "source_scales", "kb_conflicts")
     return {"unknown_relations": _unknown_relations(work)} if closed_schema else {}
-
-
-def _pool_spellings(db: Database, pooling: bool) -> None:
-    """Make `pooled`: each respelling, with the triple that takes its evidence."""
-    db.run("evidence/contested_values", pooling=pooling)
-    pairs = [
-        (ids[position], ids[pool[0]])
-        for ids, values, established in db.rows("FROM contested_values")
-        for pool in pools(values, established)
-        for position in pool[1:]
-    ]
-    respelt, kept = np.array(pairs, np.int32).reshape(-1, 2).T
-    db.load("pooled", id=respelt, pooled_into=kept)
 
 
 def _unknown_relations(work: Work) -> dict[str, int]:

@@ -8,19 +8,21 @@ from efire.engine.database import Arrays, Database
 from efire.engine.runner import Runner
 from efire.engine.steps import Work, step
 from efire.evidence.provider import Provider
-from efire.evidence.providers import context, hierarchies, rules, scores, text, votes
+from efire.evidence.providers import context, hierarchies, plausibility, rules, scores, text, votes
 
 # What a triple's own mentions say of it.
 OWN = (scores.PROVIDER, votes.PROVIDER, text.PROVIDER)
 # What other facts say of it. These may read `beliefs`, which come from the first.
-CONTEXT = (context.PROVIDER, hierarchies.PROVIDER, rules.PROVIDER)
+CONTEXT = (context.PROVIDER, hierarchies.PROVIDER, rules.PROVIDER, plausibility.PROVIDER)
 
 OWN_TERMS = {name: term for provider in OWN for name, term in provider.terms.items()}
 TERMS = {name: term for provider in (*OWN, *CONTEXT) for name, term in provider.terms.items()}
 INTERCEPT = -0.7
+DOUBTS = {"base": "facts like it are seldom right"} | {name: term.doubt for name, term in TERMS.items() if term.doubt}
 
 MEANINGS = {name: term.meaning for name, term in TERMS.items()} | {
     "base": "where every fact starts; after calibration, with what was learnt of its relation, sources and names",
+    "leniency": "the input shows little noise, so what other facts say against it counts for less",
     "implied": "the odds of its premise, discounted by the rule and because no mention states it",
 }
 

@@ -19,7 +19,10 @@ MAX_PAIRWISE_ROWS = 2_000_000
 PAIRWISE_SECONDS = 60
 
 
-@step(reads="facts rejected gold scores mentions repeats entities relations constraints", may_read=f"labels {NAMING}")
+@step(
+    reads="facts rejected gold scores mentions repeats entities relations constraints",
+    may_read=f"doubtful labels {NAMING}",
+)
 def corpus_statistics(work: Work) -> Info:
     """Table 2: how often pairs and entities recur, and how often a mention's three best relations are right."""
     db = work.db
@@ -45,7 +48,7 @@ def paper_model(work: Work, solve: bool) -> Info:
     return size | (_solve_pairwise(db) if solve and 0 < size["rows"] <= MAX_PAIRWISE_ROWS else {})
 
 
-@step(reads="facts gold", may_read=f"labels {NAMING}", writes="graded_facts scored_gold")
+@step(reads="facts gold", may_read=f"doubtful labels {NAMING}", writes="graded_facts scored_gold")
 def score_ranking(work: Work) -> Info:
     """Figure 3: the metrics of the table `facts`, and its P-R curve thinned for drawing."""
     metrics = measure(work.db)

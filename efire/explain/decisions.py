@@ -12,7 +12,7 @@ from efire.explain.wording import PHRASES, REMEDIES, Row
 RIVALS_SHOWN = 5
 # The columns of `decisions` that phrases use. Any other, such as a method's `probability`, is shown as a figure.
 WORDED = (
-    *("n", "subject", "relation", "object", "stage", "reason", "phrase", "notes", "note", "implied"),
+    *("n", "subject", "relation", "object", "stage", "reason", "phrase", "notes", "note", "implied", "doubtful"),
     *("rule", "rules", "remedy", "line", "best_score", "reverse_rank"),
     *("rival_subject", "rival_relation", "rival_object", "rival_weight", "rival_redundancy"),
 )
@@ -25,7 +25,7 @@ class Decision:
     subject: str
     relation: str
     object: str
-    verdict: str  # kept, rejected, or never a candidate
+    verdict: str  # kept, doubtful, rejected, or never a candidate
     reason: str
     stage: str | None = None
     notes: list[str] = field(default_factory=list)
@@ -40,6 +40,7 @@ class Decision:
 
 def gather(db: Database, alpha: float, mentions: int, longest_sentence: int) -> list[str]:
     """Describe each row of `picked`, with up to so many mentions. Return the tables made, which share its `n`."""
+    db.run("runs/ranking")
     db.run("explain/forbidden")
     db.run("explain/explained")
     db.run("explain/rivals", most=RIVALS_SHOWN + 1)
@@ -65,7 +66,8 @@ def decisions(db: Database, tables: list[str], settings: Row) -> list[Decision]:
             limits, prefers = (settings["candidate_floor"], settings["top_k"]), parts["best_mentions", n][0]["prefers"]
             verdict, reason = "never a candidate", wording.why_unlisted(row["best_score"], *limits, prefers)
         else:
-            verdict, reason = "rejected" if row["reason"] else "kept", PHRASES[row["phrase"]].format_map(filling)
+            verdict = "rejected" if row["reason"] else "doubtful" if row["doubtful"] else "kept"
+            reason = PHRASES[row["phrase"]].format_map(filling)
         lines = {row["remedy"]: [row["line"]], "allow": [rule["line"] for rule in broken]}
         found.append(
             Decision(

@@ -26,6 +26,7 @@ def explain(
     with open_run(folder) as db:
         known = _look_up(db, "entity", subject), _look_up(db, "relation", relation), _look_up(db, "entity", object)
         keys, names = [key for key, _ in known], [name for _, name in known]
+        db.run("runs/ranking")
         db.run("explain/question", keys=keys, names=names, most=limit)
         if not (matches := db.value("SELECT count(*) FROM matches")):
             why = _why_nothing(db, keys, *names)

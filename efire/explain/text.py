@@ -25,6 +25,8 @@ class Explanation:
 def _brief(decision: Decision) -> Iterator[str]:
     if decision.verdict == "kept":
         yield f"kept      {triple(vars(decision))}  rank {decision.figures['rank']:,}, {decision.stage}"
+    elif decision.verdict == "doubtful":
+        yield f"doubtful  {triple(vars(decision))}  {decision.reason}"
     else:
         yield f"rejected  {triple(vars(decision))}  {decision.reason}"
 

@@ -18,7 +18,7 @@ WEAK_SUPPORT, WEAK_STRENGTH, MANY_CONFIDENT = 30, 0.85, 3
 
 
 @step(
-    reads="facts rejected candidates scores mentions repeats files entities relations constraints",
+    reads="facts doubtful rejected candidates scores mentions repeats files entities relations constraints",
     may_read=f"periods votes gold labels kb {NAMING}",
     writes="decisions.json",
     may_write="curves.svg",
@@ -45,7 +45,7 @@ def draft_report(
         db.run("report/in_gold")
 
     while len(data := _script_data(db, tables, shown)) > MOST_BYTES:
-        shown = int(0.95 * min(shown, db.value("SELECT max(n) // 2 FROM decisions")) * MOST_BYTES / len(data))
+        shown = int(0.95 * min(shown, db.value("SELECT max(n) // 3 FROM decisions")) * MOST_BYTES / len(data))
     (work.folder / "decisions.json").write_bytes(data)
 
     db.run("report/corpus")
@@ -61,7 +61,7 @@ def draft_report(
 
 def _script_data(db: Database, tables: list[str], shown: int) -> bytes:
     """JSON that is safe inside a script element: the first rows of each verdict by column, and the words for them."""
-    held = f"n // 2 <= {shown}"
+    held = f"n // 3 <= {shown}"
     rules = records(db, f"(FROM cited_rules WHERE rule IN (SELECT unnest(rules) FROM decisions WHERE {held}))")
     words = {
         "rules": {rule["rule"]: [rule["words"], rule["source"], rule["line"]] for rule in map(wording.worded, rules)},

@@ -6,7 +6,7 @@ const rowsOf = (columns) => (columns?.n ?? []).map((_, row) =>
   Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])));
 const decisions = rowsOf(tables.decisions).sort((a, b) => a.n - b.n), numbered = new Map();
 for (const decision of decisions) {
-  decision.verdict = decision.reason ? "rejected" : "kept";
+  decision.verdict = decision.reason ? "rejected" : decision.doubtful ? "doubtful" : "kept";
   numbered.set(decision.n, Object.assign(decision, { term_values: [], rivals: [], best_mentions: [] }));
 }
 for (const part of ["term_values", "rivals", "best_mentions"]) {

@@ -64,7 +64,7 @@ def _open(result: Path, run: Runner) -> tuple[Database, str | None]:
         return open_run(result), "rank"
     run = run.branch()
     ranked = run.each(read_ranked.on(source) for source in sources(result))
-    return run.database(f"facts labels kb {NAMING}"), ranked[0].report
+    return run.database(f"facts doubtful labels kb {NAMING}"), ranked[0].report
 
 
 @step(writes="facts")

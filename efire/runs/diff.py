@@ -7,6 +7,7 @@ from typing import Any
 
 from efire.engine.database import Database
 from efire.engine.steps import Info
+from efire.engine.tables import open_tables
 from efire.runs.evaluate import measure
 from efire.runs.folder import open_run
 
@@ -55,7 +56,7 @@ def p25_of_both(before: Path, after: Path) -> tuple[float, float]:
     with open_run(after) as db:
         db.execute("DROP VIEW curve")
         now = measure(db)["p25"]
-        db.view("facts", before / "facts.parquet")
+        open_tables(db, {table: list(before.glob(f"{table}.parquet")) for table in ("facts", "doubtful")})
         return measure(db)["p25"], now
 
 

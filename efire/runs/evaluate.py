@@ -19,7 +19,7 @@ class EvaluationReport(TypedDict):
     metrics: dict[str, float]
 
 
-@step(reads="facts gold", may_read=f"labels {NAMING}", writes="curve", summarised=True)
+@step(reads="facts gold", may_read=f"doubtful labels {NAMING}", writes="curve", summarised=True)
 def evaluate(work: Work) -> EvaluationReport:
     """Score the facts against the gold."""
     metrics = measure(work.db)
@@ -27,14 +27,25 @@ def evaluate(work: Work) -> EvaluationReport:
     return {"metrics": metrics}
 
 
-def measure(db: Database, facts: str = "facts") -> dict[str, float]:
-    """The metrics of the table `facts` against `gold`, without the pairs in `labels`. Leaves the table `curve`."""
-    db.execute(f"CREATE OR REPLACE VIEW keyed_facts AS FROM {keyed(db, facts)}")
+def measure(db: Database, ranking: str = "ranking") -> dict[str, float]:
+    """The metrics of a ranking against `gold`, without the pairs in `labels`. Leaves the table `curve`.
+
+    `METRICS` are of all of it, and precision, recall and F1 of its part that is not `doubtful`.
+    """
+    db.run("runs/ranking")
+    db.execute(f"CREATE OR REPLACE VIEW keyed_facts AS FROM {keyed(db, ranking)}")
     db.run("runs/curve")
     if not (gold := db.value("SELECT count(*) FROM scored_gold")):
         raise InputError("The gold set has no fact to score against, NA and labelled pairs aside. Give it some.")
     values = curve_metrics(gold=gold, **db.arrays("SELECT facts, hits FROM curve ORDER BY rank"))
-    return {name: round(float(value), 9) for name, value in zip(METRICS, values, strict=True)}
+    facts, hits = _believed(db)
+    decided = {"precision": hits / max(facts, 1), "recall": hits / gold, "f1": 2 * hits / (facts + gold)}
+    return {name: round(float(value), 9) for name, value in (dict(zip(METRICS, values, strict=True)) | decided).items()}
+
+
+def _believed(db: Database) -> tuple[int, int]:
+    [(facts, hits)] = db.rows("SELECT count(*), count(*) FILTER (correct) FROM graded_facts WHERE NOT doubtful")
+    return facts, hits
 
 
 def curve_metrics(facts: NDArray[Any], hits: NDArray[Any], gold: float) -> NDArray[np.float64]:
@@ -45,17 +56,15 @@ def curve_metrics(facts: NDArray[Any], hits: NDArray[Any], gold: float) -> NDArr
     return np.array([p25, ap, np.max(2 * hits / (facts + gold), initial=0)])
 
 
-def scorecard(db: Database, facts: str = "facts") -> Info:
+def scorecard(db: Database, ranking: str = "ranking") -> Info:
     """`measure`, with the counts behind it. A tie that spans a cut of `precision_at` counts pro rata."""
-    metrics = measure(db, facts)
+    metrics = measure(db, ranking)
     counts, hits = (np.r_[0, each] for each in db.arrays("SELECT facts, hits FROM curve ORDER BY rank").values())
-    gold = db.value("SELECT count(*) FROM scored_gold")
+    facts, correct = _believed(db)
     return metrics | {
-        "facts": int(counts[-1]),
-        "correct": int(hits[-1]),
-        "gold": gold,
-        "precision": float(hits[-1] / max(counts[-1], 1)),
-        "recall": float(hits[-1] / gold),
+        "facts": facts,
+        "correct": correct,
+        "gold": db.value("SELECT count(*) FROM scored_gold"),
         "precision_at": {cut: float(np.interp(cut, counts, hits) / cut) for cut in CUTS if cut <= counts[-1]},
     }
 

@@ -17,8 +17,16 @@ from efire.engine.tables import declared_tables, is_file, open_tables, table_nam
 from efire.errors import InputError
 
 FORMAT_VERSION = 1
-RESULT_FILES = ("facts.parquet", "rejected.parquet", "facts.csv", "rejected.csv", "constraints.tsv")
-OPTIONAL_FILES = ("skipped.csv", "model.json")
+RESULT_FILES = (
+    "facts.parquet",
+    "doubtful.parquet",
+    "rejected.parquet",
+    "facts.csv",
+    "doubtful.csv",
+    "rejected.csv",
+    "constraints.tsv",
+)
+OPTIONAL_FILES = ("skipped.csv", "corrections.csv", "model.json")
 
 
 def versions() -> dict[str, str]:

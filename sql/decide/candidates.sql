@@ -2,7 +2,7 @@
 CREATE VIEW candidates AS
 WITH listed AS (
     SELECT * REPLACE (
-        CASE WHEN sure OR status = 'pinned' OR id IN (SELECT id FROM shortlisted) THEN status ELSE 'unlisted' END AS status
+        CASE WHEN sure OR correct OR id IN (SELECT id FROM shortlisted) THEN status ELSE 'unlisted' END AS status
     )
     FROM triples
 )

@@ -1,5 +1,4 @@
--- The facts and the rejected candidates, by name. Any further columns that a method gave its candidates come along.
--- `beaten_by` is the rival of a candidate that a method set aside before the ILP.
+-- The accepted and the rejected candidates, by name. Any further columns that a method gave its candidates come along.
 CREATE TABLE entity_types AS SELECT id + (SELECT count(*) FROM candidates) AS id, entity, type FROM tags SEMI JOIN chosen_tags USING (id);
 
 CREATE TABLE named AS
@@ -25,28 +24,25 @@ SELECT id, subject, relation, object, rank, stage FROM ranked JOIN named USING (
 UNION ALL
 SELECT t.id, name, 'type', type, NULL, NULL FROM entity_types t JOIN entities ON entities.id = entity;
 
-CREATE TABLE facts AS
-SELECT subject, relation, object, rank, score, stage, named.* EXCLUDE (id, subject, relation, object, status, beaten_by)
+CREATE TABLE accepted AS
+SELECT subject, relation, object, rank, score, stage, named.* EXCLUDE (id, subject, relation, object, status), doubtful
 FROM ranked JOIN named USING (id)
 ORDER BY rank, id;
 
 CREATE TABLE rejected AS
+WITH causes AS (
+    SELECT blame.* EXCLUDE (rival), rival = blame.id AS own_rival, winner.stage AS rival_stage,
+        winner.subject AS rival_subject, winner.relation AS rival_relation, winner.object AS rival_object, winner.rank AS rival_rank
+    FROM blame SEMI JOIN (FROM named WHERE status IN ('open', 'blocked', 'doubtful')) USING (id)
+    LEFT JOIN winners winner ON winner.id = rival
+    UNION ALL BY NAME
+    FROM kb_conflicts SEMI JOIN (FROM named WHERE status = 'contradicts-kb') USING (id)
+)
 SELECT
-    lost.subject, lost.relation, lost.object,
-    CASE
-        WHEN lost.status NOT IN ('open', 'blocked') THEN lost.status
-        WHEN rival = lost.id THEN 'self-conflict'
-        ELSE 'conflict'
-    END AS reason,
-    CASE
-        WHEN lost.status = 'open' THEN 'ilp'
-        WHEN lost.status = 'blocked' THEN coalesce(winner.stage, $first_stage)
-    END AS stage,
-    "constraint", constraint_relation, constraint_other,
-    winner.subject AS rival_subject, winner.relation AS rival_relation, winner.object AS rival_object,
-    winner.rank AS rival_rank,
-    lost.* EXCLUDE (id, subject, relation, object, status, beaten_by, overrules)
-FROM (FROM named ANTI JOIN ranked USING (id)) lost
-LEFT JOIN (FROM blame SEMI JOIN (FROM named WHERE status IN ('open', 'blocked')) USING (id)) blame ON blame.id = lost.id
-LEFT JOIN winners winner ON winner.id = coalesce(rival, lost.beaten_by)
-ORDER BY lost.id;
+    subject, relation, object,
+    CASE WHEN status NOT IN ('open', 'blocked', 'doubtful') THEN status WHEN own_rival THEN 'self-conflict' ELSE 'conflict' END AS reason,
+    CASE status WHEN 'open' THEN 'ilp' WHEN 'doubtful' THEN 'evidence' WHEN 'blocked' THEN coalesce(rival_stage, $first_stage) END AS stage,
+    "constraint", constraint_relation, constraint_other, rival_subject, rival_relation, rival_object, rival_rank,
+    lost.* EXCLUDE (id, subject, relation, object, status, overrules)
+FROM (FROM named ANTI JOIN ranked USING (id)) lost LEFT JOIN causes USING (id)
+ORDER BY id;

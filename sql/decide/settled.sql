@@ -1,7 +1,7 @@
--- The candidates, once implied facts are in and imprecise ones out.
+-- The candidates, once the imprecise ones are out.
 CREATE VIEW settled AS
-SELECT extended.* REPLACE (
-    CASE WHEN status NOT IN ('open', 'blocked') THEN status WHEN cut THEN 'below-precision' WHEN accepted THEN 'open' ELSE status END AS status
+SELECT * REPLACE (
+    CASE WHEN status IN ('open', 'blocked', 'doubtful') AND id IN (FROM imprecise) THEN 'below-precision' ELSE status END AS status
 )
-FROM extended JOIN outcomes USING (id)
+FROM candidates
 ORDER BY id;

@@ -1,8 +1,9 @@
 -- What stage 1 decided, and which scores it sets to 0: those of `zeroed` triples, and any in a barred slot.
 CREATE VIEW triples AS
 SELECT id, subject, relation, object, mentions, redundancy_score, score_sum, overrules, sure,
+    CASE WHEN overrules THEN true WHEN vetoed THEN false END AS correct,
     CASE
-        WHEN overrules THEN 'pinned' WHEN accepted THEN 'easy' WHEN vetoed THEN 'vetoed'
+        WHEN pinned THEN 'pinned' WHEN accepted THEN 'easy' WHEN vetoed THEN 'vetoed'
         WHEN blocked THEN 'blocked' ELSE 'open'
     END AS status,
     $zeroes AND (vetoed OR blocked) AS zeroed

@@ -6,7 +6,11 @@ WITH details AS (
     WHERE $detailed AND score >= (SELECT min(score) FROM readings)
     GROUP BY ALL
 )
-SELECT id, subject, object, file, score, score = $unscored AS unscored, source, document, sentence
+SELECT id, subject, object, file, score, unscored, source, document, sentence
 FROM readings JOIN triples USING (subject, relation, object) LEFT JOIN details USING (file, mention);
 
-CREATE VIEW listed AS FROM triples WHERE status = 'pinned' OR id IN (SELECT id FROM shortlisted);
+-- A source that scores its other rows has not vouched for one that it leaves blank.
+UPDATE attestations SET score = $blank
+WHERE unscored AND coalesce(source, '') IN (SELECT coalesce(source, '') FROM attestations WHERE NOT unscored);
+
+CREATE VIEW listed AS FROM triples WHERE correct OR id IN (SELECT id FROM shortlisted);

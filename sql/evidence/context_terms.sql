@@ -28,10 +28,28 @@ SELECT relation, least(greatest(ln((seen + 1) / (expected + 1)), -2), 0) AS kb_r
 FROM compared
 WHERE expected IS NOT NULL;
 
+-- Labels on one pair compete as far as the KB gives a pair one label or, failing that, each source does.
+CREATE VIEW label_rivals AS
+WITH labelled AS MATERIALIZED (
+    SELECT id, belief, least(subject, object) AS one, greatest(subject, object) AS other FROM beliefs ANTI JOIN periods USING (id)
+), pairs AS (
+    SELECT one, other, from_units(sum(units(belief))) AS total FROM labelled GROUP BY ALL HAVING count(*) > 1
+), in_kb AS (
+    SELECT count(*) AS labels FROM kb_facts GROUP BY least(subject, object), greatest(subject, object)
+), by_source AS (
+    SELECT count(*) AS labels FROM labelled JOIN support USING (id) WHERE source IS NOT NULL GROUP BY source, one, other
+), exclusive AS (
+    SELECT coalesce(
+        (SELECT count_if(labels = 1) / sum(labels) FROM in_kb HAVING count(*) >= 100),
+        (SELECT count_if(labels = 1) / sum(labels) FROM by_source HAVING count(*) >= 100), 0
+    ) ** 2 AS share
+)
+SELECT id, -share * least(total - belief, 1) AS rival_labels FROM labelled JOIN pairs USING (one, other), exclusive;
+
 CREATE VIEW context_terms AS
-SELECT id, rivals, -share AS clash, kb_type, kb_clash, -(slot_taken IS TRUE AND NOT in_kb)::INTEGER AS kb_rival, kb_relation,
+SELECT id, rivals, rival_labels, -share AS clash, kb_type, kb_clash, -(slot_taken IS TRUE AND NOT in_kb)::INTEGER AS kb_rival, kb_relation,
     in_kb::INTEGER AS known,
     CASE WHEN kb_rival < 0 THEN 'the KB has another value' END AS kb_rival_note,
     CASE WHEN in_kb THEN 'already in the KB' END AS known_note
-FROM standings LEFT JOIN typed USING (id) LEFT JOIN clashes USING (id) LEFT JOIN relation_rarity USING (relation)
+FROM standings LEFT JOIN typed USING (id) LEFT JOIN label_rivals USING (id) LEFT JOIN clashes USING (id) LEFT JOIN relation_rarity USING (relation)
 LEFT JOIN (SELECT id, in_kb FROM beliefs) USING (id);

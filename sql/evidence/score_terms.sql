@@ -1,7 +1,7 @@
 -- What a triple's own scores say of it.
 CREATE VIEW score_terms AS
 WITH summed AS (
-    SELECT id, least(greatest(max(peak), 0.01), 0.99) AS best, from_units(sum(total)) AS total, max(damped / peak) AS times
+    SELECT id, bool_and(unscored) AS unscored, least(greatest(max(peak), 0.01), 0.99) AS best, from_units(sum(total)) AS total, greatest(max(damped / peak), 1) AS times
     FROM support
     GROUP BY id
 ), pair_mentions AS (
@@ -15,6 +15,6 @@ SELECT id,
     CASE WHEN $comparable THEN ln(best / (1 - best)) END AS confidence,
     -- Among several sources, no number of repeats is worth a second vote.
     CASE WHEN $several THEN 0.5 * (1 - 1 / times) ELSE ln(times) END AS repeats,
-    ln(CASE WHEN total > 0 THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
+    ln(CASE WHEN total > 0 AND NOT unscored THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
     -(subject = object)::INTEGER AS self_loop
 FROM standings LEFT JOIN summed USING (id) LEFT JOIN pair_mentions USING (subject, object);

@@ -5,29 +5,41 @@ FROM entities
 WHERE $screen AND id IN (SELECT unnest([subject, object]) FROM listed)
     AND id NOT IN (SELECT id FROM kb_names);
 
-CREATE TABLE placeholders AS
-WITH empty AS (
+CREATE TABLE empty_words AS
+WITH null_words AS (
     SELECT id FROM plain_names
     WHERE blank OR regexp_full_match(plain, 'unknown|unspecified|not(known|specified|mentioned|stated|given|provided|available|applicable)')
 ), type_names AS (
     SELECT id FROM plain_names
     WHERE plain IN (SELECT local_name(name) FROM schema_names WHERE kind = 'type' AND local_name(name) <> '')
-), doubtful AS (
+), data_types AS (
     -- These can be real names, so they count only where nothing scored the triple.
     SELECT id FROM plain_names JOIN entities USING (id)
-    WHERE plain IN ('none', 'null', 'nil', 'undefined', 'string', 'number', 'date', 'value', 'subject', 'object')
+    WHERE plain IN ('none', 'null', 'nil', 'undefined', 'string', 'number', 'amount', 'date', 'value', 'subject', 'object')
         OR lower(name) = 'n/a' OR id IN (FROM type_names)
 ), ends AS (
     SELECT id, relation, unnest([subject, object]) AS entity FROM listed
 )
-SELECT ends.id, min(entity) AS entity
+SELECT ends.id, entity
 FROM ends
 JOIN plain_names ON plain_names.id = entity
 JOIN (SELECT id, key, nullif(local_name(name), '') AS own_name FROM relations) r ON r.id = relation
-WHERE plain = own_name OR entity IN (FROM empty)
+WHERE plain = own_name OR entity IN (FROM null_words)
     OR (entity IN (FROM type_names) AND r.key IN (SELECT name FROM schema_names WHERE kind = 'relation'))
-    OR (entity IN (FROM doubtful) AND ends.id NOT IN (SELECT id FROM attestations WHERE NOT unscored))
-GROUP BY ALL;
+    OR (entity IN (FROM data_types) AND ends.id NOT IN (SELECT id FROM attestations WHERE NOT unscored));
+
+-- A word that the triple's own sentence has was read there, and not made up: there is a film called Unknown.
+CREATE TABLE placeholders AS
+SELECT id, min(entity) AS entity
+FROM empty_words ANTI JOIN (
+    SELECT id, entity
+    FROM empty_words JOIN quotations USING (id) JOIN (SELECT id AS entity, name FROM entities) USING (entity)
+    WHERE CASE
+        WHEN words(name) = '' THEN contains(' ' || sentence, ' ' || name)
+        ELSE contains(' ' || words(sentence) || ' ', ' ' || words(name) || ' ')
+    END
+) USING (id, entity)
+GROUP BY id;
 
 CREATE VIEW known_relations AS
 SELECT name AS key FROM schema_names WHERE kind = 'relation'

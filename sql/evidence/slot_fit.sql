@@ -11,13 +11,12 @@ GROUP BY ALL;
 
 CREATE TABLE filled AS SELECT entity, slot, max(belief) AS best, from_units(sum(units(belief))) AS total FROM ends GROUP BY ALL;
 
--- `exclusive` is 1 for a slot in which an entity has one value, and nears 0 where the KB and the mentions give it many.
--- Five imagined facts stand in where they say little.
+-- `exclusive` is 1 for a unique slot, nears that where the KB gives each entity one value, and is 0 where nothing says so.
 CREATE TABLE slot_limits AS
-SELECT slot, u.slot IS NOT NULL AS is_unique,
-    CASE WHEN is_unique THEN 1 ELSE ((from_units(sum(units(best))) + 1.5) / (from_units(sum(units(total))) + 5)) ** 2 END AS exclusive
-FROM (SELECT slot, best, total FROM filled UNION ALL SELECT slot, 1, facts FROM kb_seats) LEFT JOIN unique_slots u USING (slot)
-GROUP BY slot, is_unique;
+SELECT slot, u.slot IS NOT NULL AS is_unique, CASE WHEN is_unique THEN 1 ELSE coalesce(single, 0) END AS exclusive
+FROM (SELECT DISTINCT slot FROM ends)
+LEFT JOIN (SELECT slot, (count(*) / (sum(facts) + 5)) ** 2 AS single FROM kb_seats GROUP BY slot) USING (slot)
+LEFT JOIN unique_slots u USING (slot);
 
 -- How many entities two slots share in the KB, as a share of the smaller.
 CREATE TABLE slot_sizes AS SELECT slot, count(*) AS size FROM kb_seats GROUP BY slot;

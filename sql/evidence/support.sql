@@ -1,22 +1,19 @@
--- What each source says of each triple, with what it says of the triple's other spellings.
-CREATE VIEW pooled_attestations AS
-SELECT attestations.* REPLACE (coalesce(pooled_into, id) AS id, CASE WHEN $votes THEN source END AS source),
-    coalesce(attestations.source, file::VARCHAR) AS origin
-FROM attestations LEFT JOIN pooled USING (id);
-
--- n equal scores in one document count as √n.
+-- What each source says of each triple. n equal scores in one document count as √n, and a mention counts for less the
+-- more its sentence lacks of the names, against the triple's best mention.
 CREATE TABLE support AS
-WITH by_document AS (
-    SELECT id, source, max(score) AS peak, from_units(sum(units(score))) AS total,
-        CASE WHEN document IS NOT NULL AND $votes THEN sqrt(peak * total) ELSE total END AS damped
-    FROM pooled_attestations
+WITH credited AS (
+    SELECT id, CASE WHEN $votes THEN source END AS source, document, subject, score, unscored,
+        exp(-4 * coalesce(absent - least_absent, 0)) AS credit
+    FROM grounded_attestations LEFT JOIN (SELECT id, min(absent) AS least_absent FROM quotations GROUP BY id) USING (id)
+), by_document AS (
+    SELECT id, source, max(score) AS peak, max(credit) AS best_credit, bool_and(unscored) AS unscored,
+        if(document IS NULL, hash(any_value(subject)), hash(document)) AS topic, from_units(sum(units(score * credit))) AS total,
+        CASE WHEN document IS NOT NULL AND $votes THEN sqrt(peak * best_credit * total) ELSE total END AS damped
+    FROM credited
     GROUP BY id, source, document
 )
-SELECT id, source, max(peak) AS peak, sum(units(total))::DECIMAL(38) AS total, from_units(sum(units(damped))) AS damped
+-- A source has a say on a `topic`: a document that it read or, without documents, a subject that it speaks of.
+SELECT id, source, min(topic) AS topic, max(peak) AS peak, max(best_credit) AS credit, bool_and(unscored) AS unscored,
+    sum(units(total))::DECIMAL(38) AS total, from_units(sum(units(damped))) AS damped
 FROM by_document
 GROUP BY ALL;
-
-CREATE TABLE quotations AS
-SELECT id, subject, object, unscored, source, document, sentence
-FROM pooled_attestations
-WHERE $screen AND (sentence IS NOT NULL OR (unscored AND document IS NOT NULL));

@@ -7,14 +7,14 @@ FROM standings f LEFT JOIN kb_facts USING (subject, relation, object)
 JOIN entities s ON s.id = f.subject JOIN entities o ON o.id = f.object
 WHERE eligible;
 
-CREATE TABLE judged_by_labels AS SELECT *, status = 'pinned' AS correct FROM judgeable WHERE status IN ('pinned', 'vetoed');
+CREATE TABLE judged_by_labels AS FROM judgeable WHERE correct IS NOT NULL;
 
 CREATE VIEW judged_by_kb AS
 WITH filled AS (
     SELECT slot, CASE side WHEN 0 THEN subject ELSE object END AS entity
     FROM kb_facts CROSS JOIN range(2) sides(side) JOIN unique_slots ON slot = 2 * relation + side
 )
-SELECT *, in_kb AS correct
+SELECT * REPLACE (in_kb AS correct)
 FROM judgeable ANTI JOIN periods USING (id)
-WHERE status IN ('open', 'blocked')
+WHERE judgeable.correct IS NULL
     AND ((2 * relation, subject) IN (SELECT (slot, entity) FROM filled) OR (2 * relation + 1, object) IN (SELECT (slot, entity) FROM filled));

@@ -20,7 +20,7 @@ SELECT
         subject_key, relation_key, object_key
     ),
     votes, rival_weight, rival_redundancy, reverse.rank AS reverse_rank,
-    coalesce(reason, if(a.implied, 'implied', a.stage)) AS phrase,
+    coalesce(reason, CASE WHEN a.doubtful THEN 'doubtful' WHEN a.implied THEN 'implied' ELSE a.stage END) AS phrase,
     list_filter([
         CASE
             WHEN reason IS NULL AND a.log_odds IS NOT NULL AND a.stage <> 'pinned' THEN 'score of log-odds'
@@ -29,21 +29,23 @@ SELECT
             WHEN a.stage = 'pinned' THEN 'pinned rival'
             WHEN a.stage = 'easy' THEN if(rival_redundancy = a.redundancy_score, 'easy tie', 'easy rival')
             WHEN a.implied THEN 'implied loser'
+            WHEN a.stage = 'evidence' THEN 'doubtful loser'
             WHEN a.weight IS NULL OR rival_weight IS NULL THEN NULL
             WHEN rivals > 1 THEN 'outweighed by several'
             ELSE if(abs(rival_weight - a.weight) < 1e-6, 'tie', 'outweighed')
         END,
-        if(a.note IS NOT NULL, 'note', NULL),
+        if(a.note IS NOT NULL AND a.doubtful IS NOT TRUE, 'note', NULL),
         if(rivals >= $most, 'more rivals', NULL),
         CASE
             WHEN a.rule IS NULL OR a.subject = a.object THEN NULL
             WHEN reverse.rank IS NOT NULL THEN 'reverse kept'
-            WHEN reverse_barred IS NOT TRUE THEN 'reverse legal'
+            -- Only a clash of kinds suggests that the two names were swapped.
+            WHEN reverse_barred IS NOT TRUE AND reason = 'conflict' AND NOT ends_with(a."constraint", 'unique') THEN 'reverse legal'
         END
     ], lambda phrase: phrase IS NOT NULL) AS notes,
     if(a.rule IS NULL, [], [a.rule] || list_sort(list_filter(coalesce(rules, []), lambda other: other <> a.rule))) AS rules,
     CASE
-        WHEN reason IS NULL THEN if(a.stage = 'pinned', NULL, 'veto')
+        WHEN reason IS NULL THEN CASE WHEN a.doubtful THEN 'pin' WHEN a.stage <> 'pinned' THEN 'veto' END
         WHEN reason = 'vetoed' THEN NULL
         -- A pin displaces a rival, but it cannot break a declared constraint with itself or with another pin.
         WHEN reason = 'self-conflict' AND origin <> 'learnt' OR a.stage = 'pinned' AND declared THEN NULL

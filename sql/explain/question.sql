@@ -6,7 +6,7 @@ UNION ALL
 FROM query_table(rows) WHERE question[3] IS NULL AND object = question[1] AND subject <> question[1];
 
 CREATE TABLE decided AS
-FROM (FROM rows_about('facts', $names) UNION ALL BY NAME FROM rows_about('rejected', $names))
+FROM (FROM rows_about('ranking', $names) UNION ALL BY NAME FROM rows_about('rejected', $names))
 WHERE $names[2] IS NULL OR relation = $names[2];
 
 -- From here on, this hides the run's other scores. For an entity alone it is empty: nearly every relation has some score.
@@ -21,11 +21,11 @@ FROM (
     WHERE best_score > 0
 ) ANTI JOIN decided USING (subject, relation, object);
 
--- Kept, then rejected, then never a candidate; the strongest first, up to a limit for each.
+-- Kept, then doubtful, then rejected, then never a candidate; the strongest first, up to a limit for each.
 CREATE TABLE picked AS
 SELECT row_number() OVER (ORDER BY verdict, place) AS n, * EXCLUDE (verdict, place)
 FROM (
-    SELECT *, CASE WHEN reason IS NULL THEN 0 WHEN reason = 'unlisted' THEN 2 ELSE 1 END AS verdict,
+    SELECT *, CASE WHEN reason IS NULL THEN doubtful::INTEGER WHEN reason = 'unlisted' THEN 3 ELSE 2 END AS verdict,
         row_number() OVER (
             PARTITION BY verdict ORDER BY rank, best_score DESC, redundancy_score DESC, mentions DESC, subject, relation, object
         ) AS place

@@ -3,15 +3,15 @@ CREATE TABLE wanted AS
 SELECT n, reversed, if((side = 'S') <> reversed, subject, object) AS entity, slot_of(relation, side) AS slot, overrules,
     NOT reversed AND id IN (SELECT id FROM periods) AS dated
 FROM explained, (VALUES ('S'), ('O')) sides(side), (VALUES (false), (true)) ways(reversed)
-WHERE rule IS NOT NULL;
+WHERE rule IS NOT NULL AND reason <> 'contradicts-kb';
 
 -- The kept facts at those entities. A hub has thousands in one slot, so only the best few are looked at.
 CREATE TABLE holders AS
 SELECT entity, slot_of(relation, side) AS slot, subject, relation, object, rank, score, weight, redundancy_score, overrules
 FROM (
-    SELECT *, subject AS entity, 'S' AS side FROM facts SEMI JOIN wanted ON subject = wanted.entity
+    SELECT *, subject AS entity, 'S' AS side FROM ranking SEMI JOIN wanted ON subject = wanted.entity
     UNION ALL
-    SELECT *, object, 'O' FROM facts SEMI JOIN wanted ON object = wanted.entity
+    SELECT *, object, 'O' FROM ranking SEMI JOIN wanted ON object = wanted.entity
 )
 QUALIFY row_number() OVER (PARTITION BY entity, relation, side ORDER BY rank, subject, object) <= $most;
 
@@ -45,6 +45,6 @@ FROM breaches JOIN holders ON holders.rowid = holder
 WHERE NOT reversed
 UNION
 SELECT n, rival_subject, rival_relation, rival_object, rival_rank, f.score, f.weight, f.redundancy_score
-FROM explained LEFT JOIN facts f ON f.subject = rival_subject AND f.relation = rival_relation AND f.object = rival_object
+FROM explained LEFT JOIN ranking f ON f.subject = rival_subject AND f.relation = rival_relation AND f.object = rival_object
 WHERE rival_subject IS NOT NULL AND reason <> 'self-conflict'
 ORDER BY n, rank, subject, relation, object;

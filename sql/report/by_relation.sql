@@ -2,7 +2,7 @@
 CREATE TABLE by_relation AS
 SELECT coalesce(name, relation) AS relation, coalesce(facts, 0) AS facts, coalesce(correct, 0) AS correct, coalesce(gold, 0) AS gold,
     coalesce(lost, 0) AS lost
-FROM (SELECT relation, count(*) AS facts, count_if(correct) AS correct FROM graded_facts GROUP BY ALL)
+FROM (SELECT relation, count(*) AS facts, count_if(correct) AS correct FROM graded_facts WHERE NOT doubtful GROUP BY ALL)
 FULL JOIN (SELECT relation, count(*) AS gold FROM scored_gold GROUP BY ALL) USING (relation)
 LEFT JOIN relations ON key = relation
 LEFT JOIN (SELECT relation AS name, count(*) AS lost FROM true_losses GROUP BY ALL) USING (name)

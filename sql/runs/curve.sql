@@ -5,7 +5,8 @@ CREATE OR REPLACE TABLE scored_gold AS
 SELECT DISTINCT subject, relation, object FROM gold ANTI JOIN labelled_pairs USING (subject, object);
 
 CREATE OR REPLACE TABLE graded_facts AS
-SELECT subject, relation, object, min(rank) AS rank, any_value(scored_gold.subject) IS NOT NULL AS correct
+SELECT subject, relation, object, min(rank) AS rank, bool_and(doubtful) AS doubtful,
+    any_value(scored_gold.subject) IS NOT NULL AS correct
 FROM (FROM keyed_facts ANTI JOIN labelled_pairs USING (subject, object)) LEFT JOIN scored_gold USING (subject, relation, object)
 GROUP BY subject, relation, object;
 

@@ -43,7 +43,6 @@ def test_pins_overrule_a_learnt_constraint_that_still_binds_the_rest():
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ([(BOSTON, "yes"), (WASHINGTON, "no"), (NEW_YORK, "yes")], r"rows 1 and 3: .*S-unique capital"),
         ([(BOSTON, "yes"), (BOSTON, "no")], r"row 1: .*Boston.* wrong in row 2"),
         ([(BOSTON, "maybe")], r'row 1: correct is "maybe"'),
     ],
@@ -51,3 +50,12 @@ def test_pins_overrule_a_learnt_constraint_that_still_binds_the_rest():
 def test_labels_that_cannot_be_honoured_name_their_rows(labels, message):
     with pytest.raises(efire.InputError, match=message):
         run(labels)
+
+
+@pytest.mark.parametrize("method", ["efire", "efire-plus"])
+def test_of_two_values_marked_right_the_better_supported_is_kept_and_the_other_listed(method):
+    result = run([(BOSTON, "yes"), (NEW_YORK, "yes")], method=method)
+    assert capitals(result) == [NEW_YORK]
+    lost = result.rejected.query("object == 'Boston'")
+    assert lost[["reason", "rival_object"]].values.tolist() == [["conflict", "New York"]]
+    assert any("Boston" in note and "row 1" in note and "better supported" in note for note in result.summary["notes"])

@@ -72,7 +72,11 @@ def test_tables_have_their_declared_columns(tmp_path, method):
             db.view("stored", run.paths(name))
             table, stored = declared_tables()[name], set(db.columns("stored"))
             assert set(types_of(table.columns)) <= stored, name
-            assert stored <= {*types_of(table.columns), *types_of(table.sparse)} or name in ("facts", "rejected"), name
+            assert stored <= {*types_of(table.columns), *types_of(table.sparse)} or name in (
+                "facts",
+                "doubtful",
+                "rejected",
+            ), name
 
 
 def test_no_query_stubs_a_table_or_reads_a_variable():

@@ -32,7 +32,7 @@ def plus(world, **options):
 
 
 def unlabelled(result, world):
-    return result.facts.query("stage != 'pinned'").merge(world[1])
+    return pd.concat([result.facts, result.doubtful]).query("stage != 'pinned'").merge(world[1])
 
 
 def test_probabilities_are_calibrated_and_order_the_facts(world, calibrated):
@@ -52,6 +52,11 @@ def test_a_saved_model_gives_the_same_probabilities_and_cuts_by_precision(world,
     assert kept.mean() >= 0.8 > pd.concat([kept, next_best]).mean()
 
 
+def test_with_labels_the_cut_goes_by_probability(world, calibrated):
+    facts = calibrated.facts.query("stage != 'pinned'")
+    assert 0.5 > facts.probability.min() >= calibrated.doubtful.probability.max() > 0.2
+
+
 def test_few_labels_stay_near_the_defaults(world):
     result = plus(world, labels=world[1][:12])
     weights = json.loads((result.folder / "model.json").read_text())["weights"]
@@ -61,7 +66,8 @@ def test_few_labels_stay_near_the_defaults(world):
 
 def test_a_kb_sets_the_scale_and_leaves_the_order(world):
     right = world[1][TRIPLE].where(world[1].correct, world[1][TRIPLE].assign(object="other" + world[1].object))
-    options = {"kb": right[:1000], "constraints": constraints_frame([("S-unique", "good", None)])}
+    options = {"kb": right[:1000], "constraints": constraints_frame([("S-unique", "good", None)], "learnt")}
+    options["keep_doubtful"] = True
     result = plus(world, **options)
     assert result.summary["calibration"]["judged_by"] == "kb"
     assert result.facts.probability.mean() == pytest.approx(world[1].correct.mean(), abs=0.06)

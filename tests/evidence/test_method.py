@@ -17,7 +17,7 @@ def plus(rows, columns=("score",), kb=None, **options):
 
 
 def by_triple(result, column):
-    frame = pd.concat([result.facts, result.rejected])
+    frame = pd.concat([result.facts, result.doubtful, result.rejected])
     return dict(zip(triples_of(frame), frame[column], strict=True))
 
 
@@ -101,7 +101,7 @@ def test_a_hierarchy_is_found_in_the_kb():
 def test_a_declared_hierarchy_demotes_what_is_off_the_stronger_chain():
     rows = [("Paris", "in", "France", 0.98), ("France", "in", "Europe", 0.98)]
     rows += [("Paris", "in", "Europe", 0.7), ("Paris", "in", "Iran", 0.8)]
-    facts = plus(rows, part_of=["in"]).facts
+    facts = plus(rows, part_of=["in"], keep_doubtful=True).facts
     assert (facts.object.iloc[-1], facts.note.count()) == ("Iran", 1)
     assert "France" in facts.note.iloc[-1]
     with pytest.raises(InputError, match="'inn'"):
@@ -113,7 +113,7 @@ def test_a_declared_hierarchy_demotes_what_is_off_the_stronger_chain():
     [("learnt", 0.85, ["France", "Poland"]), ("learnt", 0.99, ["France"]), ("declared", 0.85, ["France"])],
 )
 def test_strong_evidence_outweighs_only_a_weak_learnt_constraint(origin, strength, kept):
-    rows = [("Curie", "citizen", land, 0.95) for land in ["France"] * 5 + ["Poland"] * 4]
+    rows = [("Curie", "citizen", land, 0.9) for land in ["France"] * 3 + ["Poland"] * 2]
     rows.append(("Curie", "citizen", "Peru", 0.6))
     constraints = unique("citizen", origin).assign(strength=strength)
     assert list(plus(rows, constraints=constraints).facts.object) == kept
@@ -130,29 +130,19 @@ def test_the_kb_tells_of_types_and_rivals():
     assert ("p1", "born_in", "c1") in triples_of(result.facts)
 
 
-def test_rules_share_evidence_and_imply_facts():
+def test_rules_share_evidence_and_what_they_imply_is_only_doubtful():
     kb = [(f"land{n}", relation, f"town{n}") for n in range(20) for relation in ("capital", "has")]
     kb += [(f"land{n % 20}", "has", f"village{n}") for n in range(30)]
     rows = [(land, "capital", town, 0.95) for land, town in [("A", "a"), ("B", "b"), ("C", "c")]]
-    rows += [("A", "capital", "z", 0.3), ("B", "has", "b", 0.5), ("D", "has", "d", 0.5), ("d", "has", "D", 0.4)]
+    rows += [("A", "capital", "z", 0.3), ("B", "has", "b", 0.5), ("D", "has", "d", 0.5)]
     veto = pd.DataFrame([("C", "has", "c", "no")], columns=[*TRIPLE, "correct"])
     result = plus(rows, kb=kb, labels=veto, constraints=unique("capital"))
 
-    implied, odds = result.facts[result.facts.implied], by_triple(result, "log_odds")
+    implied, odds = result.doubtful[result.doubtful.implied], by_triple(result, "log_odds")
     assert triples_of(implied) == [("A", "has", "a")]
-    assert implied.note.item().startswith("implied by (A, capital, a)")
-    assert odds["A", "capital", "a"] > odds["A", "has", "a"]
+    assert not result.facts.implied.any()
+    assert "implied by (A, capital, a)" in implied.note.item()
     assert odds["B", "has", "b"] > odds["D", "has", "d"]
-    assert "one way" in by_triple(result, "note")["d", "has", "D"]
-
-
-def test_spellings_pool_their_evidence():
-    rows = [("Ann", "age", age, score) for age, score in [("61", 0.7), ("61", 0.7), ("61-year-old", 0.7), ("16", 0.96)]]
-    result = plus(rows, constraints=unique("age"))
-    assert result.facts[["object", "spellings", "mentions"]].values.tolist() == [["61", "61-year-old", 3]]
-    assert by_triple(result, "reason")["Ann", "age", "61-year-old"] == "pooled"
-    assert set(result.rejected.rival_object) == {"61"}
-    assert list(plus(rows, constraints=unique("age"), pooling=False).facts.object) == ["16"]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -163,7 +153,9 @@ def test_row_order_and_threads_change_nothing_and_every_conflict_has_a_rival(see
     one = efire.resolve(mentions_frame(rows), threads=1, **options)
     other = efire.resolve(mentions_frame(random.Random(seed).sample(rows, len(rows))), threads=3, **options)
     pd.testing.assert_frame_equal(one.facts, other.facts, check_exact=True)
-    assert set(triples_of(one.rejected.query("reason == 'conflict'"), "rival_")) <= set(triples_of(one.facts))
+    assert set(triples_of(one.rejected.query("reason == 'conflict'"), "rival_")) <= set(
+        triples_of(pd.concat([one.facts, one.doubtful]))
+    )
 
 
 def test_no_candidate_at_all():

@@ -11,7 +11,8 @@ from tests.oracle import Rules
 
 def every_decision(result):
     with open_run(result.folder) as db:
-        candidates = "FROM facts UNION ALL BY NAME FROM rejected"
+        candidates = "FROM ranking UNION ALL BY NAME FROM rejected"
+        db.run("runs/ranking")
         db.execute(f"CREATE TABLE picked AS SELECT row_number() OVER () AS n, * FROM ({candidates})")
         return decisions(db, gather(db, 0.05, 100, 100), result.summary["settings"])
 
@@ -26,6 +27,9 @@ def test_every_decision_has_its_true_reason(seed, method):
     result = efire.resolve(mentions_frame(rows), constraints=constraints_frame(constraints), method=method)
     rules, facts, found = Rules(constraints), set(triples_of(result.facts)), every_decision(result)
     assert {triple(vars(each)) for each in found if each.verdict == "kept"} == facts
+    doubtful = set(triples_of(result.doubtful))
+    assert {triple(vars(each)) for each in found if each.verdict == "doubtful"} == doubtful
+    facts |= doubtful
     assert len(found) == result.summary["candidates"]
 
     reasons = dict(zip(triples_of(result.rejected), result.rejected.reason, strict=True))
@@ -52,7 +56,8 @@ def test_every_decision_has_its_true_reason(seed, method):
 
         reverse = own[::-1]
         legal = reverse != own and reverse not in facts and not any(rules.conflict(reverse, fact) for fact in facts)
-        assert any("would have been legal" in note for note in each.notes) == legal
+        swappable = reasons[own] == "conflict" and not each.constraints[0]["kind"].endswith("unique")
+        assert any("would have been legal" in note for note in each.notes) == (legal and swappable)
         assert any("was kept" in note for note in each.notes) == (reverse in facts)
 
 

@@ -113,13 +113,17 @@ def test_a_holder_at_another_time_is_no_rival():
     assert [rival["object"] for rival in result.explain("wrong", "capital").decisions[0].rivals] == ["new"]
 
 
-def test_screens_and_pooling_of_efire_plus_are_explained():
-    rows = [("Ann", "age", "61")] * 2 + [("Ann", "age", "61-year-old"), ("Ann", "born", "unknown")]
-    mentions = pd.DataFrame(rows, columns=["subject", "relation", "object"])
-    result = efire.resolve(mentions, constraints=constraints_frame([("S-unique", "age", None)]), method="efire-plus")
-    reasons = {each.object: each.reason for each in result.explain("Ann").decisions}
-    assert reasons["61-year-old"] == "Pooled: it is another spelling of (Ann, age, 61), which took its evidence."
-    assert "null word" in reasons["unknown"]
+def test_the_verdicts_of_efire_plus_are_explained():
+    rows = [("Ann", "age", "61", 0.9), ("Ann", "born", "unknown", 0.9), ("Ann", "knows", "Bo", 0.11)]
+    mentions = pd.DataFrame([*rows, ("Ann", "height", "2", 0.9)], columns=["subject", "relation", "object", "score"])
+    kb = pd.DataFrame({"subject": ["Ann"], "relation": "height", "object": "1"})
+    result = efire.resolve(mentions, kb, constraints_frame([("S-unique", "height", None)]))
+    found = {each.object: each for each in result.explain("Ann").decisions}
+    assert [found[name].verdict for name in ("61", "Bo", "unknown")] == ["kept", "doubtful", "rejected"]
+    assert "null word" in found["unknown"].reason
+    assert "not believed: the " in found["Bo"].reason
+    assert found["2"].reason == "The KB has (Ann, height, 1), and you declared that a subject has one height."
+    assert "DOUBTFUL" in repr(result.explain("Ann", "knows"))
 
 
 def test_the_votes_of_sources_are_shown():

@@ -1,5 +1,6 @@
 """What users stored with a release opens, and gives what it gave."""
 
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -25,11 +26,16 @@ def test_a_filled_sheet_pins_and_vetoes_its_rows(files):
         assert sorted(found[TRIPLE].values.tolist()) == sorted(sheet[sheet.correct == mark][TRIPLE].values.tolist())
 
 
-def test_a_model_gives_its_probabilities(files):
+def test_a_model_opens_whole_and_gives_its_probabilities_but_for_evidence_that_has_changed(files):
     result, then = resolved(files, model=files / "model.json"), pd.read_csv(files / "model-probabilities.csv")
-    both = then.merge(pd.concat([result.facts, result.rejected]), on=TRIPLE, suffixes=("_then", ""))
+    assert json.loads((result.folder / "model.json").read_text()) == json.loads((files / "model.json").read_text())
+    assert any("Learn it again" in note for note in result.summary["notes"])
+    both = then.merge(pd.concat([result.facts, result.doubtful, result.rejected]), on=TRIPLE, suffixes=("_then", ""))
     assert len(both) == len(then) > 100
-    assert both.probability.tolist() == pytest.approx(both.probability_then.tolist(), abs=1e-8)
+    # `rivals` now needs a constraint or the KB, weak mentions count, and `one_way` is gone.
+    moved = (both.probability - both.probability_then).abs()
+    assert moved.mean() < 0.02
+    assert moved.max() < 0.1
 
 
 @pytest.mark.parametrize("name", ["maxent", pytest.param("pcnn-att", marks=pytest.mark.neural)])

@@ -96,7 +96,8 @@ def test_a_result_scores_as_its_run_did(result):
 def test_intervals_tell_a_real_difference_from_none(tmp_path, result, capsys):
     upside_down = tmp_path / "worse.csv"
     result.facts.assign(rank=-result.facts["rank"]).to_csv(upside_down, index=False)
-    results = [result.folder, result.folder / "facts.csv", upside_down]
+    pd.concat([result.facts, result.doubtful]).to_csv(tmp_path / "same.csv", index=False)
+    results = [result.folder, tmp_path / "same.csv", upside_down]
     assert main(["evaluate", *map(str, results), "--gold", str(example.GOLD), "--json"]) == 0
     base, same, worse = json.loads(capsys.readouterr().out)
     assert "difference" not in base

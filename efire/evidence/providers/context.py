@@ -9,7 +9,7 @@ from efire.engine.steps import Work, step
 from efire.evidence.provider import Provider, Term, save_terms
 
 
-@step(reads="standings beliefs kb_facts unique_slots slots.npz", may_read="periods", writes="terms")
+@step(reads="standings beliefs support kb_facts unique_slots slots.npz", may_read="periods", writes="terms")
 def put_in_context(work: Work) -> None:
     """Weigh each triple by its rivals, and by how well its entities fit its relation."""
     _load_clashes(work.db, Slots.load(work.file("slots.npz")))
@@ -31,12 +31,37 @@ def _load_clashes(db: Database, slots: Slots) -> None:
 PROVIDER = Provider(
     put_in_context,
     {
-        "rivals": Term(1.0, "its share of the evidence in slots that hold few values"),
-        "clash": Term(1.4, "the share of its entities' other evidence that a constraint sets against it"),
-        "kb_type": Term(1.0, "how well its entities' facts in the KB suit this relation"),
-        "kb_clash": Term(2.0, "the share of its entities' facts in the KB that never go with this relation"),
-        "kb_rival": Term(1.0, "whether the KB has another value in its unique slot"),
-        "kb_relation": Term(0.5, "how much rarer its relation is in the KB than in the mentions"),
+        "rivals": Term(
+            1.0,
+            "its share of the evidence in slots that hold few values",
+            "other values have more evidence, where there is usually one",
+        ),
+        "rival_labels": Term(
+            1.0,
+            "the evidence for other relations between its two entities",
+            "another relation between the two is likelier",
+        ),
+        "clash": Term(
+            1.0,
+            "the share of its entities' other evidence that a constraint sets against it",
+            "its entities' other facts clash with it",
+        ),
+        "kb_type": Term(
+            0.6,
+            "how well its entities' facts in the KB suit this relation",
+            "by the KB, its entities do not suit this relation",
+        ),
+        "kb_clash": Term(
+            2.0,
+            "the share of its entities' facts in the KB that never go with this relation",
+            "by the KB, its entities do not suit this relation",
+        ),
+        "kb_rival": Term(1.0, "whether the KB has another value in its unique slot", "the KB has another value"),
+        "kb_relation": Term(
+            0.5,
+            "how much rarer its relation is in the KB than in the mentions",
+            "its relation is far rarer in the KB than in the mentions",
+        ),
         "known": Term(0.7, "whether the KB already has it"),
     },
     switch="context",

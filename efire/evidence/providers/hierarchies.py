@@ -52,6 +52,12 @@ def _declare_hierarchies(db: Database, contains: tuple[str, ...], part_of: tuple
 
 PROVIDER = Provider(
     follow_hierarchies,
-    {"hierarchy": Term(2.0, "whether its container is on one chain with the entity's other containers")},
+    {
+        "hierarchy": Term(
+            2.0,
+            "whether its container is on one chain with the entity's other containers",
+            "it does not fit the hierarchy",
+        )
+    },
     switch="hierarchies",
 )

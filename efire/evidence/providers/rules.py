@@ -1,4 +1,4 @@
-"""Rules mined from the KB: one relation brings another on the same pair, or rules out its own reverse."""
+"""Rules mined from the KB: one relation brings another on the same pair, or on its reverse."""
 
 from typing import TypedDict
 
@@ -10,7 +10,7 @@ class RulesReport(TypedDict):
     mined_rules: int
 
 
-@step(reads="beliefs kb_facts coincidences one_way_relations relations", writes="terms mined_rules", summarised=True)
+@step(reads="beliefs kb_facts coincidences relations", writes="terms mined_rules", summarised=True)
 def apply_rules(work: Work) -> RulesReport:
     """Pass evidence between the facts on one pair of entities."""
     work.db.run("evidence/mined_rules")
@@ -23,7 +23,6 @@ PROVIDER = Provider(
     apply_rules,
     {
         "rule": Term(1.0, "support from another fact on the pair, by a rule mined from the KB"),
-        "one_way": Term(1.0, "whether the reverse fact is stronger, in a relation that holds one way only"),
     },
     switch="rules",
 )

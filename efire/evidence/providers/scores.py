@@ -7,7 +7,7 @@ from efire.evidence.provider import Provider, Term, save_terms
 @step(reads="standings support source_scales mentions repeats entities", writes="terms")
 def weigh_scores(work: Work) -> None:
     """Measure how high, how often and how consistently each triple was scored."""
-    [(several, comparable)] = work.db.rows("FROM source_scales")
+    [(several, comparable)] = work.db.rows("SELECT several, comparable FROM source_scales")
     work.db.run("evidence/score_terms", several=several, comparable=comparable)
     save_terms(work, "score_terms")
 
@@ -15,9 +15,13 @@ def weigh_scores(work: Work) -> None:
 PROVIDER = Provider(
     weigh_scores,
     {
-        "confidence": Term(0.35, "the best score that the extractor gave it"),
+        "confidence": Term(0.35, "the best score that the extractor gave it", "the extractor gave it a low score"),
         "repeats": Term(1.0, "how often it was extracted; repeats within a document count for less"),
-        "consistency": Term(0.5, "its mean score over all mentions of the pair"),
-        "self_loop": Term(1.0, "whether its subject is its object"),
+        "consistency": Term(
+            0.5,
+            "its mean score over all mentions of the pair",
+            "the mentions of its two entities mostly say something else",
+        ),
+        "self_loop": Term(1.0, "whether its subject is its object", "its subject is its object"),
     },
 )

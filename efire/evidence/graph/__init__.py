@@ -1,0 +1,1 @@
+"""What a graph says of a triple that it may or may not hold."""

@@ -1,0 +1,40 @@
+"""How noisy the input is. A true graph is full of odd facts, so being odd tells little unless errors are common."""
+
+import numpy as np
+
+from efire.constraints.conflicts import Triples
+from efire.engine.database import Arrays, Database
+from efire.solver.problem import Flags, Weights
+
+# Up to the first, circumstantial evidence only orders the facts. From the second, it counts in full.
+CLEAN, NOISY = 0.12, 0.25
+# The most log-odds that it can take in clean input: too little to bring a plain statement under the cut.
+MOST_TAKEN = 1.0
+# What a mention says outright. All other terms are circumstantial.
+DIRECT = ("base", "confidence", "repeats", "consistency", "grounding")
+# A score under the first is unsure, and grounding under the second lacks a name.
+UNSURE, UNGROUNDED = 0.75, -0.25
+# Imagined sound candidates, so that one conflict does not make a small input noisy.
+PRIOR = 5
+
+
+def noise_of(db: Database, triples: Triples, values: Arrays, eligible: Flags, implausible: float) -> float:
+    """The largest share of the candidates that any one sign of error marks."""
+    ids = np.flatnonzero(eligible)
+    unsure = db.value("SELECT count(DISTINCT id) FILTER (peak < ? AND NOT unscored) FROM support", UNSURE)
+    ungrounded = np.count_nonzero(values["grounding"][ids] < UNGROUNDED)
+    # Of two candidates in conflict, one may be right.
+    conflicting = np.count_nonzero(triples.problem.opposed(eligible)[ids]) / 2
+    marked = max(unsure, ungrounded, conflicting) / (len(ids) + PRIOR)
+    return float(min(max(marked, db.value("SELECT disagreement FROM source_scales"), implausible), 1))
+
+
+def credence(noise: float) -> float:
+    """How far circumstantial evidence may decide, from 0 to 1."""
+    return float(np.interp(noise, [CLEAN, NOISY], [0, 1]))
+
+
+def leniency(terms: Arrays, credence: float) -> Weights:
+    """What a candidate gets back of the circumstantial evidence against it."""
+    against = np.maximum(-sum(values for name, values in terms.items() if name not in DIRECT), 0)
+    return np.asarray((1 - credence) * (against - MOST_TAKEN * against / (MOST_TAKEN + against)))

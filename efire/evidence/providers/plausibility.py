@@ -1,0 +1,86 @@
+"""How well a triple fits the KB, and the graph that the run's surest facts make with it."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from efire.engine.database import Database, constant
+from efire.engine.steps import Work, step
+from efire.evidence.graph.features import WORDINGS
+from efire.evidence.graph.graph import Facts
+from efire.evidence.graph.judge import Judge
+from efire.evidence.graph.tables import Numbering
+from efire.evidence.provider import Provider, Term, save_terms
+
+# A smaller graph has nothing to teach.
+LEAST_FACTS = 100
+SURE = 0.25
+# A feature that takes this much off the log-odds is worth a note.
+TELLING = 0.5
+# Only candidates whose entities the KB knows this well can be compared with its facts, and it takes this many.
+WELL_KNOWN, LEAST_COMPARED = 5, 100
+
+
+class PlausibilityReport(TypedDict):
+    # The share of the candidates that fit the KB worse than its own facts do.
+    implausible: float
+
+
+@step(reads="beliefs entities relations kb_names kb_facts", writes="terms", summarised=True)
+def judge_plausibility(work: Work) -> PlausibilityReport:
+    """Learn what the graph's facts look like, and compare each candidate with them."""
+    db, implausible = work.db, 0.0
+    db.execute("CREATE TABLE judged AS SELECT id, 0 AS kb_fit, 0 AS graph_fit FROM beliefs ORDER BY id")
+    if db.value("SELECT count(*) + (SELECT count(*) FROM kb_facts) FROM beliefs") >= LEAST_FACTS:
+        numbering = Numbering.load(db)
+        candidates = numbering.facts(db, "SELECT subject, relation, object, round(belief, 6) FROM beliefs ORDER BY id")
+        kb = numbering.facts(db, "SELECT *, 1 FROM kb_facts ORDER BY ALL")
+        sure = candidates.take((candidates.weight > SURE) & (numbering.graph(kb).weight_of(candidates) == 0))
+        implausible = _add_term(db, "kb_fit", numbering, kb, candidates)
+        _add_term(db, "graph_fit", numbering, Facts.joined(kb, sure), candidates)
+    save_terms(work, "judged")
+    return {"implausible": implausible}
+
+
+def _add_term(db: Database, term: str, numbering: Numbering, facts: Facts, candidates: Facts) -> float:
+    """Add the term's columns to `judged`. Return the share of the candidates that are implausible."""
+    if np.isin(facts.relation, candidates.relation).sum() < LEAST_FACTS:
+        return 0
+    graph = numbering.graph(facts)
+    judge = Judge(graph, numbering.words, np.unique(candidates.relation))
+    features = judge.describe(candidates)
+    scorer = judge.learn(features, candidates.weight)
+    parts = scorer.parts(features)
+    fit = parts.sum(axis=1)
+    # Against the run's own likely candidates, which the graph may know less well than it does its facts.
+    parts -= np.average(parts, axis=0, weights=candidates.weight + 1e-6)
+    value = np.round(parts.sum(axis=1), 6)
+    db.load("fits", value=value, worst=np.where(value < -TELLING, parts.argmin(axis=1) + 1, 0))
+    wordings = constant([f"{PROVIDER.terms[term].doubt}: {words}" for words in WORDINGS])
+    db.execute(
+        f"CREATE OR REPLACE TABLE judged AS "
+        f"SELECT judged.* REPLACE (value AS {term}), {wordings}[worst] AS {term}_note FROM judged POSITIONAL JOIN fits"
+    )
+
+    degree = graph.seats.sum(axis=1)
+    compared = np.minimum(degree[candidates.subject], degree[candidates.object]) >= WELL_KNOWN
+    like = np.minimum(degree[judge.hidden.subject], degree[judge.hidden.object]) > WELL_KNOWN
+    if min(compared.sum(), like.sum()) < LEAST_COMPARED:
+        return 0
+    # Wrong candidates seldom beat the median fact, and half of the right ones do.
+    right = 2 * np.mean(fit[compared] >= np.median(scorer.of_facts[like]))
+    return float(max(1 - right, 0) * compared.mean())
+
+
+PROVIDER = Provider(
+    judge_plausibility,
+    {
+        "kb_fit": Term(
+            0.45, "how like the KB's facts it is, by its entities' values, paths and names", "unlike the KB's facts"
+        ),
+        "graph_fit": Term(
+            0.45, "how like the graph's surest facts it is, in the same ways", "unlike the graph's surest facts"
+        ),
+    },
+    switch="plausibility",
+)

@@ -1,0 +1,39 @@
+-- The mentions that have a text, and how far each of their two names is absent from it.
+CREATE TABLE quoted AS
+SELECT DISTINCT subject, object, sentence FROM attestations WHERE $screen AND sentence IS NOT NULL;
+
+-- 0 if the text has one of the names, up to 1 if it has none of their words.
+CREATE MACRO absence(names, text) AS list_min([
+    CASE WHEN contains(text, name) THEN 0
+    ELSE 1 - 0.4 * list_avg([contains(text, ' ' || word)::INTEGER FOR word IN string_split(name, ' ')]) END
+    FOR name IN names
+]);
+
+-- "Paris (city)" is sought as Paris.
+CREATE TABLE sought AS
+SELECT id, list(DISTINCT words(regexp_replace(spelling, '(.)\(.*', '\1'))) FILTER (spelling IS NOT NULL) AS names
+FROM (
+    SELECT id, unnest([e.name, label, alias]) AS spelling
+    FROM entities e LEFT JOIN (FROM aliases WHERE kind = 'entity') a ON words(a.name) = words(e.name)
+    WHERE id IN (SELECT unnest([subject, object]) FROM quoted)
+)
+GROUP BY id;
+
+CREATE TABLE absences AS
+SELECT subject, object, sentence, absence(s.names, text) AS no_subject, absence(o.names, text) AS no_object
+FROM quoted
+JOIN (SELECT sentence, ' ' || words(sentence) AS text FROM (SELECT DISTINCT sentence FROM quoted)) USING (sentence)
+JOIN sought s ON s.id = subject JOIN sought o ON o.id = object;
+
+-- Names that are hardly ever in their sentences are identifiers.
+DELETE FROM absences WHERE (SELECT sum(units(no_subject + no_object)) >= units(1.8) * count(*)::HUGEINT FROM absences);
+
+-- A model that scores its triples was given their names, often linked to others than the text's, so it gets off lightly.
+CREATE VIEW grounded_attestations AS
+SELECT *, (no_subject + no_object) / CASE WHEN unscored THEN 2 ELSE 8 END AS absent
+FROM attestations LEFT JOIN absences USING (subject, object, sentence);
+
+CREATE TABLE quotations AS
+SELECT id, subject, object, unscored, source, document, sentence, absent
+FROM grounded_attestations
+WHERE $screen AND (sentence IS NOT NULL OR (unscored AND document IS NOT NULL));
