@@ -37,3 +37,8 @@ def merge_notes(db: Database, subject: str, relation: str | None = None, object:
             f"To undo one, give --merges a file with the header kind,name,other,same and a row like {row.getvalue()}"
         )
     return notes
+
+
+def is_reversed(db: Database, relation: str) -> bool:
+    """Whether the relation that it became runs the other way."""
+    return bool(db.rows("FROM names WHERE kind = 'relation' AND name = ? AND reversed", relation))

@@ -138,9 +138,11 @@ class Merger:
         elif by_document:
             self.local += by_document
         else:
-            several = ", but it fits several names" * (_chances(weighed.odds[[best]])[0] >= self.threshold)
+            why_not = ", but it fits several names" * (_chances(weighed.odds[[best]])[0] >= self.threshold)
+            if self.habits.kept_apart[likeness] > 0.2:
+                why_not += ", but the KB keeps such names apart"
             self.near += [
-                Merge(name, int(pairs.other[place]), chance, _reason(weighed, place) + several)
+                Merge(name, int(pairs.other[place]), chance, _reason(weighed, place) + why_not)
                 for place, chance in zip(places, chances, strict=True)
                 if chance >= NEAR
             ]
@@ -167,7 +169,7 @@ class Merger:
             [each for each in context.places.of(self._roots[name]) if each < self.graph.documents], int
         )
         for place in places:
-            if weighed.signs["places"][place]:
+            if weighed.signs["places"][place] and not _is_untidy(self.graph.entities.text[weighed.pairs.other[place]]):
                 both = context.places.has(np.full(len(documents), self._roots[weighed.pairs.other[place]]), documents)
                 for document in documents[both].tolist():
                     present[document].append(place)
@@ -193,13 +195,14 @@ class Merger:
     def findings(self) -> Findings:
         names = self.graph.entities
 
-        def preference(name: int) -> tuple[bool, bool, int, bool, int]:
+        def preference(name: int) -> tuple[int, ...]:
             text = names.text[name]
             return (
                 name in self.cut_short,
                 _is_untidy(text),
                 -names.mentions[name],
                 text.isupper() or text.islower(),
+                spelling(text).article,
                 name,
             )
 
@@ -221,7 +224,8 @@ class Merger:
 
 
 def _is_untidy(text: str) -> bool:
-    return text.count("(") != text.count(")") or text.count('"') % 2 == 1
+    """Whether a bracket or a quote is left open, as when a model's answer was cut in the wrong place."""
+    return text.count("(") != text.count(")") or text.find(")") < text.find("(") or text.count('"') % 2 == 1
 
 
 def _chances(odds: Numbers) -> list[float]:

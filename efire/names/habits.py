@@ -45,9 +45,10 @@ def habits_of(graph: Graph, pairs: Pairs, signs: dict[str, Numbers], forms_borne
 def kept_apart(graph: Graph, pairs: Pairs) -> Numbers:
     known, used = (side & ~graph.entities.opaque for side in (graph.entities.known, graph.entities.mentions > 0))
     theirs, ours = (_counts(pairs, side[pairs.name] & side[pairs.other]) for side in (known, used))
-    expected = (theirs - 1).clip(0) * used.sum() / max(known.sum(), 1)
+    scale, forms = used.sum() / max(known.sum(), 1), is_form(np.arange(len(Likeness)))
     # Any large KB has names that hold others, so that says less than its having two forms of one name.
-    return np.asarray(np.minimum(expected / (ours + 3), np.where(is_form(np.arange(len(Likeness))), 0.99, 0.75)))
+    each = np.minimum((theirs - 1).clip(0) * scale / (ours + 3), 0.75)
+    return np.asarray(np.maximum(each, min((theirs[forms].sum() - 2) * scale / (ours[forms].sum() + 3), 0.95)))
 
 
 def _counts(pairs: Pairs, chosen: Flags) -> Numbers:

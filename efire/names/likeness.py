@@ -11,6 +11,7 @@ from efire.names.words import is_numeral, singular, spelling, unaccented, words_
 
 # They tie a name to another thing, as in "government of India", and an acronym skips them.
 JOINERS = frozenset("of and or in at on for to by with from the v vs de del la le di du da von van".split())  # noqa: SIM905
+_FORMULA = re.compile(r"[^\W\d_]\d|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]{2}")
 _QUALIFIER = re.compile(r"[\s_]\(|,[\s_]")
 
 
@@ -23,6 +24,7 @@ class Likeness(IntEnum):
     OTHER_LEGAL_FORM = auto()
     ACCENTS = auto()
     SPACING = auto()
+    JOINED = auto()
     POSSESSIVE = auto()
     PLURAL = auto()
     PLURAL_NAME = auto()
@@ -50,6 +52,7 @@ PRIORS = {
     Likeness.OTHER_LEGAL_FORM: (-0.5, "one name with two legal forms"),
     Likeness.ACCENTS: (3.5, "the same without accents"),
     Likeness.SPACING: (3.5, "the same but for spacing"),
+    Likeness.JOINED: (1.0, "the same but for a space"),
     Likeness.POSSESSIVE: (1.0, "a name and its possessive"),
     Likeness.PLURAL: (3.0, "a noun and its plural"),
     Likeness.PLURAL_NAME: (0.8, "a name and its plural"),
@@ -92,7 +95,10 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
     if re.findall(r"\d+", bare) != re.findall(r"\d+", other_bare):
         return None
     if len(one.words) != len(two.words):
-        found.append(Likeness.SPACING)
+        # North Port and Northport are two towns. A.F.C., MOF-5, e-mail and SteveJobs leave no such doubt.
+        plain = all(len(word) > 2 and word.isalpha() for word in one.words + two.words)
+        marked = re.search(r"-|[a-z][A-Z]", f"{name} {other}")
+        found.append(Likeness.JOINED if plain and not marked else Likeness.SPACING)
     if one.possessive != two.possessive:
         found.append(Likeness.POSSESSIVE)
     elif letters != other_letters:
@@ -133,6 +139,11 @@ def is_personal(name: str, cased: bool) -> bool:
     return shaped and len(words) <= 3 and not is_ordinary(words[0].lower())
 
 
+def is_formula(name: str) -> bool:
+    """In CoFeNi or MoS2/C, no letter is a typo and none is short for a word."""
+    return bool(_FORMULA.search(name))
+
+
 def head_length(name: str) -> int:
     """How many of its words come before a comma or a bracket, or 0 if it has neither."""
     found = _QUALIFIER.search(name)
@@ -156,9 +167,6 @@ def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
     if len(ours) == len(theirs) == 1 and len(short) == len(long) and _is_typo(ours[0], theirs[0]):
         return Likeness.TYPO
     if len(ours) == len(short):
-        return None
-    # In a formula, C is not short for Cu.
-    if any(not word.isalpha() and not word.isdigit() for word in short):
         return None
     if _abbreviates(ours, theirs) or _abbreviates(theirs, ours):
         return Likeness.INITIALS

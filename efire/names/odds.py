@@ -48,7 +48,6 @@ WEIGHTS = {
     "trend": 2.5,
     "strangers": -0.7,
     "own_neighbours": -1.0,
-    "kept_apart": -1.0,
 }
 # These count only as far as the input's habits are trusted.
 SHARING = ("facts", "slot_values", "neighbours", "share", "slots")
@@ -74,11 +73,13 @@ def terms(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Iterator[t
     yield "trend", habits.trends[pairs.likeness] * np.maximum(signs["subjects"], surname * habits.cased)
     yield "strangers", np.isin(pairs.likeness, _HOMONYMS) * (signs["share"] < 0.15) * np.log(signs["fewest"].clip(1))
     yield "own_neighbours", (pairs.likeness == Likeness.NICKNAME) * np.log1p(signs["most"] - signs["shared"])
-    yield "kept_apart", -np.log1p(-habits.kept_apart[pairs.likeness])
 
 
 def log_odds(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Numbers:
-    odds = _PRIORS[pairs.likeness] + sum(WEIGHTS[sign] * values for sign, values in terms(pairs, signs, habits))
+    # Of the pairs that would be one, a share is two by the KB's own standard.
+    chances = (1 - habits.kept_apart) / (1 + np.exp(-_PRIORS))
+    priors = np.log(chances / (1 - chances))
+    odds = priors[pairs.likeness] + sum(WEIGHTS[sign] * values for sign, values in terms(pairs, signs, habits))
     # Siblings share a surname and all their neighbours.
     doubtful = (pairs.likeness == Likeness.NICKNAME) & (signs["alias"] == 0)
     return np.asarray(np.where(doubtful, np.minimum(odds, 0.5), odds))

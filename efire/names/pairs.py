@@ -18,6 +18,7 @@ from efire.names.likeness import (
     Likeness,
     acronyms,
     head_length,
+    is_formula,
     is_personal,
     likeness_of_forms,
     likeness_of_words,
@@ -148,6 +149,8 @@ class Lexicon:
             ):
                 continue
             if likeness == Likeness.PART and (head_length(text[one]) or head_length(text[two])):
+                continue
+            if likeness not in (Likeness.PART, Likeness.ORDER) and (is_formula(text[one]) or is_formula(text[two])):
                 continue
             shorter = likeness in (Likeness.PART, Likeness.INITIALS)
             name, other = sorted((one, two), key=self._length if shorter else self._standing)

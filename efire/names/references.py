@@ -12,23 +12,7 @@ from efire.names.values import year_of
 from efire.names.words import spelling
 
 PERSONAL = {"he", "she", "him", "her", "his", "himself", "herself"}
-PRONOUNS = PERSONAL | {
-    "it",
-    "its",
-    "itself",
-    "they",
-    "them",
-    "their",
-    "we",
-    "you",
-    "i",
-    "this",
-    "that",
-    "these",
-    "those",
-    "which",
-    "who",
-}
+PRONOUNS = PERSONAL | {"it", "its", "itself", "they", "them", "their", "we", "this", "these", "those"}
 # The types of the schema and of the mentions count too. "The moon" is of no kind, and so is a name.
 KINDS = set(
     """film movie book novel album song series show game band group team club company firm business organization
@@ -47,7 +31,7 @@ def find_references(graph: Graph, types: Collection[str]) -> dict[int, str]:
         if len(text) > 40 or names.known[name]:
             continue
         if (word := text.lower()) in PRONOUNS:
-            # IT and WHO are names, and so is Her where no sentence begins with it.
+            # IT is a name, and so is Her where no sentence begins with it.
             if text == word or (text == text.capitalize() and name in graph.subject) or not graph.cased:
                 found[name] = word
         elif (parts := _DESCRIPTION.fullmatch(text)) and (parts[2].islower() or not graph.cased):

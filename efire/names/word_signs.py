@@ -80,7 +80,7 @@ def _of_shortening(lexicon: Lexicon, short: int, long: int, likeness: int) -> Si
 
 
 def _splits_a_word(kept: list[str], long: str) -> bool:
-    if not any(mark in long for mark in "-–−/"):  # noqa: RUF001
+    if not any(mark in long for mark in "-–−/("):  # noqa: RUF001
         return False
     pieces = (set(core(piece).split()) for piece in long.replace("_", " ").split())
     return any(not piece.isdisjoint(kept) and not piece.issubset(kept) for piece in pieces)
