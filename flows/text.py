@@ -1,4 +1,4 @@
-"""From text and a knowledge base to facts."""
+"""From documents to facts."""
 
 from prefect import flow
 
@@ -10,7 +10,7 @@ from efire.tasks.runner import flow_runner
 
 @flow(name="efire-from-text", persist_result=False)
 def from_text(job: TextJob) -> None:
-    """Label text from a knowledge base, train an extractor on it, extract mentions and resolve them into facts."""
+    """Extract mentions from documents, with the extractors that fit what is given, and resolve them into facts."""
     with flow_runner(job, job) as run:
         resolving = text_to_mentions(run, job)
     resolve(resolving)

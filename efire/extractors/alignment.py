@@ -2,7 +2,7 @@
 
 import glob
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from efire.engine.database import Database, literal
@@ -11,6 +11,8 @@ from efire.engine.steps import SETTING, Info, Work, step
 from efire.errors import InputError
 from efire.read.tables import open_table
 from efire.text.corpus import NA, Argument, read_lines
+from efire.text.documents import Document
+from efire.text.formats import READERS, read_text
 from efire.text.matcher import Matcher, Named
 from efire.text.sentences import MAX_CHARACTERS, MAX_NAMES, Sentence, nearest_pairs, read_sentences
 
@@ -27,15 +29,11 @@ def align(
 ) -> dict[str, int]:
     """Write the corpora all.jsonl, train.jsonl and test.jsonl, with rel2id.json and each split's facts."""
     db, folder = work.db, work.folder
-    db.run("names/kb_entities")
-    db.run("extractors/known_entities")
-    matcher = Matcher(
-        [*db.rows("FROM known_names"), *(name for source in entities for name in _listed_names(db, source))]
-    )
+    matcher = Matcher([*known_names(db), *listed_names(db, entities)])
     skipped = []
     with (folder / "all.jsonl").open("w", encoding="utf-8") as file:
         for done, source in enumerate(texts, 1):
-            for sentence in read_sentences(source.file, matcher):
+            for sentence in _sentences(source, matcher):
                 if sentence.is_list:
                     skipped.append(sentence.document)
                 else:
@@ -56,6 +54,24 @@ def align(
     (folder / "rel2id.json").write_text(json.dumps({name: index for index, name in enumerate(relations)}) + "\n")
     work.note(*notes)
     return counts
+
+
+def known_names(db: Database) -> list[Named]:
+    """Of the entities of the KB, whose facts become the table `known`."""
+    db.run("names/kb_entities")
+    db.run("extractors/known_entities")
+    return db.rows("FROM known_names")
+
+
+def listed_names(db: Database, lists: Iterable[Source]) -> list[Named]:
+    return [name for source in lists for name in _listed_names(db, source)]
+
+
+def _sentences(source: Source, matcher: Matcher) -> Iterator[Sentence]:
+    if source.suffix not in READERS:
+        return read_sentences(source.file, matcher)
+    paragraphs = (Document(source.name, text, matcher.find(text)) for text in read_text(source.file).split("\n\n"))
+    return (sentence for paragraph in paragraphs for sentence in paragraph.sentences())
 
 
 def _listed_names(db: Database, source: Source) -> list[Named]:

@@ -64,15 +64,20 @@ def joining(parsed: Parsed) -> list["Token"]:
     return [token for token in path if token not in passed or token in owners]
 
 
+def is_listed(path: list["Token"]) -> bool:
+    """Whether a path joins two items of one list. "Austin, Texas" is no list: it has no "and"."""
+    is_level = all(
+        token.dep_ in ("conj", "appos", "nmod") for token in path if token.head in path and token.head != token
+    )
+    items = {each for token in path for each in (token, *token.conjuncts)}
+    return is_level and any(each.dep_ == "cc" and not each.ent_type_ for item in items for each in item.rights)
+
+
 def _is_address(comma: "Token", path: list["Token"]) -> bool:
-    """The convention "Austin, Texas", which says what lies in what. A list of places has an "and"."""
+    """The convention "Austin, Texas", which says what lies in what."""
     before = comma.doc[comma.i - 1]
     after = next((each for each in path if each.left_edge.i == comma.i + 1 and each.head == before), None)
-    if (
-        after is None
-        or before not in path
-        or any(each.dep_ == "cc" for top in (before, *before.conjuncts) for each in top.rights)
-    ):
+    if after is None or before not in path or is_listed([before, after]):
         return False
     return after.ent_type_ in PLACES and before.ent_type_ in PLACES
 

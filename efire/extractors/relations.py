@@ -28,12 +28,14 @@ class Relation(NamedTuple):
     object: Slot = Slot()
     # How a sentence would state it, as in "{subject} was born in {object}".
     phrases: Sequence[str] = ()
+    # An ontology's, for a name such as P19.
+    label: str = ""
 
     def admits(self, subject: str | None, object: str | None) -> bool:
         return self.subject.admits(subject) and self.object.admits(object)
 
     @property
     def words(self) -> list[str]:
-        """Of its name, or of the last part of an IRI or a path."""
-        last = re.split(r"[/#:]", self.name.rstrip("/"))[-1]
+        """Of its label or name, or of the last part of an IRI or a path."""
+        last = self.label or re.split(r"[/#:]", self.name.rstrip("/"))[-1]
         return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", last).lower())

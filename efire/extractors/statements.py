@@ -84,7 +84,7 @@ def _facts(statement: Statement, entities: dict[int, Argument]) -> Iterator[tupl
     verbs = [token for token in statement.predicate if token.pos_ in ("VERB", "AUX") and token.dep_[:3] != "aux"]
     head = head_of(statement.subject)
     subject = entities.get(head.i) or (None if _is_anaphoric(head) else _plain(head))
-    if not subject or not all(map(is_asserted, verbs)):
+    if not subject or not all(map(is_asserted, verbs)) or any(each.tag_ == "TO" for each in statement.predicate[:1]):
         return
     relation = [_word(token) for token in statement.predicate if _names_relation(token, verbs)] or ["is"]
     arguments = list(statement.arguments)
@@ -97,7 +97,9 @@ def _facts(statement: Statement, entities: dict[int, Argument]) -> Iterator[tupl
                 worth = (1 if head.i in entities else UNNAMED) * (1 if token.i in entities else UNNAMED)
                 yield subject, " ".join([*relation, *phrase]), object_, worth
         if not number and (direct := head_of(words)).pos_ in (*NOUNS, "ADJ") and words[0].pos_ != "ADP":
-            relation = [*relation, entities[direct.i].entity if direct.i in entities else direct.lower_]
+            if direct.i in entities:  # A name would make a relation that no other fact has.
+                return
+            relation = [*relation, direct.lower_]
 
 
 def _objects(words: Words, entities: dict[int, Argument]) -> Iterator[tuple[list[str], "Token"]]:
@@ -116,7 +118,7 @@ def _objects(words: Words, entities: dict[int, Argument]) -> Iterator[tuple[list
         for child in (each for each in token.rights if each.i in inside):
             if child.dep_ == "conj" or (child.dep_ == "appos" and token.i not in entities):
                 pending.append((phrase, child))
-            elif child.dep_ == "prep" and token.i not in entities and len(phrase) < 2:
+            elif child.dep_ == "prep" and not child.n_lefts and token.i not in entities and len(phrase) < 2:
                 further = (each for each in child.rights if each.i in entities and each.i in inside)
                 pending += [([*phrase, token.lower_, child.lower_], each) for each in further]
 
@@ -139,4 +141,4 @@ def _names_relation(token: "Token", verbs: Words) -> bool:
 
 
 def _word(token: "Token") -> str:
-    return "is" if token.lemma_ == "be" and token.lower_ != "be" else token.lower_
+    return "is" if token.lemma_ == "be" and token.dep_ != "xcomp" else token.lower_

@@ -29,8 +29,8 @@ _WORDS = {
     frozenset({"MONEY"}): "price",
     VALUES - {"DATE", "TIME"}: "number amount",
 }
-_LABELS = {*PEOPLE, *ORGANISATIONS, *PLACES, *WORKS, *VALUES, "PRODUCT", "EVENT", "NORP", "LAW", "LANGUAGE"}
-_KINDS = {label.lower(): frozenset({label}) for label in _LABELS} | {"loc": PLACES, "per": PEOPLE}
+LABELS = {*PEOPLE, *ORGANISATIONS, *PLACES, *WORKS, *VALUES, "PRODUCT", "EVENT", "NORP", "LAW", "LANGUAGE"}
+_KINDS = {label.lower(): frozenset({label}) for label in LABELS} | {"loc": PLACES, "per": PEOPLE}
 _KINDS |= {word: labels for labels, words in _WORDS.items() for word in words.split()}
 
 

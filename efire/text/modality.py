@@ -29,6 +29,7 @@ UNREAL = {
     ),
     *("speculate", "suggest", "pretend", "imagine", "suppose", "wonder", "predict", "schedule", "consider", "false"),
     *("untrue", "unlikely", "likely", "unable", "unclear", "possible", "dream", "avoid", "prevent", "need", "fear"),
+    *("believe", "think", "suspect", "assume"),
 }
 COMPLEMENTS = {"xcomp", "ccomp", "csubj", "pcomp"}
 

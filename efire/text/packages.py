@@ -8,6 +8,7 @@ from efire.errors import EfireError
 # The extra that brings each module.
 EXTRAS = {
     "spacy": "text",
+    "en_core_web_sm": "text",
     "pypdf": "text",
     "trafilatura": "text",
     "markdown_it": "text",
@@ -22,7 +23,9 @@ def missing(*modules: str) -> list[str]:
 
 def install_command(modules: list[str]) -> str:
     extras = ",".join(sorted({EXTRAS[name] for name in modules}))
-    return f"pip install '.[{extras}]'" + " && python -m spacy download en_core_web_sm" * ("spacy" in modules)
+    return f"pip install '.[{extras}]'" + " && python -m spacy download en_core_web_sm" * bool(
+        {"spacy", "en_core_web_sm"} & set(modules)
+    )
 
 
 def require(purpose: str, *modules: str) -> None:

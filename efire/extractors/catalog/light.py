@@ -1,5 +1,6 @@
 """The extractors that need little or nothing to learn from."""
 
+from efire.extractors.catalog.supervised import FeatureSettings
 from efire.extractors.registry import Entry
 
 PARSER = ("spacy",)
@@ -14,5 +15,16 @@ ENTRIES = [
         "a schema",
         None,
         (*PARSER, "torch", "transformers"),
+    ),
+    Entry("llm", "llm:LanguageModel", "asks any OpenAI-compatible endpoint", "a language model", None),
+    Entry("dipre", "bootstrapping:Dipre", "bootstraps exact patterns", "seed facts", None, PARSER),
+    Entry("snowball", "bootstrapping:Snowball", "bootstraps weighted patterns", "seed facts", None, PARSER),
+    Entry(
+        "label-propagation",
+        "propagation:LabelPropagation",
+        "spreads labels to like sentences, and asks for more",
+        "a few labels",
+        FeatureSettings,
+        PARSER,
     ),
 ]

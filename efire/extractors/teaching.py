@@ -1,0 +1,80 @@
+"""Learn from a few marked facts, and choose those to mark next by co-testing (Sun and Grishman, 2012)."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from efire.errors import InputError
+from efire.extractors.base import Found, Matrix
+from efire.extractors.catalog.supervised import FeatureSettings
+from efire.extractors.feature_space import SHARES, FeatureSpace
+from efire.extractors.features import Features
+from efire.extractors.instances import Instance, instances
+from efire.extractors.lexicon import Lexicon
+from efire.extractors.pairs import found_in
+from efire.extractors.propagation import LabelPropagation, graph_sample
+from efire.text.corpus import NA, Mention
+
+# One view sees the two entities alone, and the other the words that join them.
+ARGUMENTS = ("entity", "types", "wordnet")
+# Most pairs in a text are unrelated. Until this many are marked so, others drawn at random stand in.
+LEAST_UNRELATED = 40
+LEAST_SCORE = 0.05
+
+View = tuple[FeatureSpace, csr_array]
+
+
+def learn_from_facts(
+    mentions: Sequence[Mention], marked: Mapping[tuple[str, str, str], bool], spacy_model: str, count: int, seed: int
+) -> tuple[list[Found], list[tuple[str, ...]]]:
+    """The mentions found, and `count` questions: a triple, its sentence and its document."""
+    labels = {(s, o): NA for (s, _, o), is_right in marked.items() if not is_right}
+    labels |= {(s, o): relation for (s, relation, o), is_right in marked.items() if is_right}
+    related = [each for each in mentions if labels.get(each.pair, NA) != NA]
+    if not related:
+        raise InputError("No sentence names both entities of a fact that is marked right. Spell them as the text does.")
+    signatures = {(each.head.type, each.tail.type) for each in related}
+    mentions = [each for each in mentions if (each.head.type, each.tail.type) in signatures]
+    unmarked = sorted({each.pair for each in mentions} - labels.keys())
+    wanted = min(LEAST_UNRELATED, 2 * len(related), len(unmarked) // 4) - list(labels.values()).count(NA)
+    presumed = dict.fromkeys(random.Random(seed).sample(unmarked, max(wanted, 0)), NA)
+    graph = graph_sample(
+        [each._replace(relation=labels.get(each.pair) or presumed.get(each.pair)) for each in mentions], seed
+    )
+
+    model = LabelPropagation.fit(graph, FeatureSettings(spacy_model=spacy_model, seed=seed), lambda share: None)
+    found = [
+        found_in(
+            mention, {name: score for name, score in zip(model.relations, row, strict=True) if score >= LEAST_SCORE}
+        )
+        for mention, row in zip(mentions, model.distributions(mentions).tolist(), strict=True)
+        if any(score >= LEAST_SCORE for name, score in zip(model.relations, row, strict=True) if name != NA)
+    ]
+    views = two_views(list(instances(graph, spacy_model)), model.classifier.space.lexicon)
+    likeliest = (model.labels * (np.array(model.relations) != NA)).argmax(1)
+    questions: dict[tuple[str, str], tuple[str, ...]] = {}
+    for row in most_contended(graph, views, model.labels, seed):
+        each = graph[row]
+        triple = each.head.entity, model.relations[likeliest[row]], each.tail.entity
+        questions.setdefault(each.pair, (*triple, each.sentence, each.document or ""))
+    return found, list(questions.values())[:count]
+
+
+def two_views(found: Sequence[Instance], lexicon: Lexicon) -> list[View]:
+    spaces = (FeatureSpace.of(found, lexicon, kinds) for kinds in (ARGUMENTS, sorted(SHARES.keys() - ARGUMENTS)))
+    return [(space, space.named_features(found)) for space in spaces]
+
+
+def most_contended(mentions: Sequence[Mention], views: Sequence[View], scores: Matrix, seed: int) -> NDArray[np.intp]:
+    """The unlabelled rows: first those on which the views differ, and of those the ones that `scores` leave closest."""
+    is_known = np.array([each.relation is not None for each in mentions])
+    known = [each for each in mentions if each.relation is not None]
+    one, other = (
+        Features.fit_rows(known, space, rows[is_known], seed).row_distributions(rows).argmax(1) for space, rows in views
+    )
+    second, first = np.log(np.sort(np.pad(scores, ((0, 0), (1, 0))), 1)[:, -2:].clip(1e-12)).T
+    order = np.lexsort((first - second, one == other))
+    return np.asarray(order[~is_known[order]])
