@@ -21,6 +21,7 @@ COMMANDS = {
     "explain": "say why a fact was kept or rejected",
     "evaluate": "score results against gold facts",
     "check": "list the conflicts in any set of triples",
+    "audit": "rank the facts of a graph by how likely they are to be wrong",
     "learn": "derive constraints from a knowledge base or an ontology",
     "review": "write the facts most worth a person's judgement",
     "export": "write the facts as RDF, JSON Lines or Neo4j files",

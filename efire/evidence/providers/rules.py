@@ -22,7 +22,7 @@ def apply_rules(work: Work) -> RulesReport:
 PROVIDER = Provider(
     apply_rules,
     {
-        "rule": Term(1.0, "support from another fact on the pair, by a rule mined from the KB"),
+        "rule": Term(1.5, "support from another fact on the pair, by a rule mined from the KB"),
     },
     switch="rules",
 )

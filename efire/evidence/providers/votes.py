@@ -14,7 +14,7 @@ MOST_COMPARED = 200
 SOURCE_PRIOR, RELATION_PRIOR = 20, 100
 # What the agreement of a mere copy is still worth.
 COPY = 0.1
-LEAST_AGREEMENT = 0.05
+LEAST_AGREEMENT, FULL_AGREEMENT = 0.05, 0.65
 
 
 @step(reads="support source_scales standings", writes="terms votes source_weights")
@@ -43,7 +43,9 @@ def _level(triple: Indices, source: Indices, topic: Indices) -> float:
         return 0.0
     present = np.diff(sparse.csr_array((np.ones(len(triple)), (topic, source))).indptr)[topic] - 1
     agreeing = np.minimum(np.bincount(triple)[triple] - 1, present)
-    return round(float(np.log(max((agreeing.sum() + 1) / (present.sum() + 4), LEAST_AGREEMENT)) / 4), 6)
+    return round(
+        float(np.log(max((agreeing.sum() + 1) / (present.sum() + 4), LEAST_AGREEMENT) / FULL_AGREEMENT) / 3.5), 6
+    )
 
 
 def _copies(triple: Indices, source: Indices, topic: Indices) -> Weights:
@@ -94,7 +96,7 @@ PROVIDER = Provider(
     count_votes,
     {
         "votes": Term(
-            2.8,
+            2.5,
             "the sources that give it, each weighted by how often independent ones bear it out",
             "few of the sources give it",
         )

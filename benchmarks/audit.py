@@ -1,0 +1,88 @@
+"""The figures of docs/audit.md.
+
+python -m benchmarks.audit DATA_FOLDER [--only classification planted speed]
+"""
+
+import argparse
+import logging
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import roc_auc_score
+
+import efire
+from benchmarks.sets import TRIPLE, among
+from efire.audit.run import audit
+from efire.read.sources import sources_by_role
+from efire.settings import Settings
+
+PLANTED = 700
+
+
+def split(data: Path, name: str, graph: str = "codex-s") -> pd.DataFrame:
+    rows = pd.read_csv(data / "kb" / graph / f"{name}.tsv.gz", sep="\t", dtype=str, header=None)
+    return rows.rename(columns=dict(enumerate([*TRIPLE, "correct"]))).query("relation != 'relation'")
+
+
+def audited(**tables: object) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as folder:
+        audit(sources_by_role(tables), Settings(), Path(folder))
+        return pd.read_parquet(Path(folder, "audit.parquet"))
+
+
+def classification(data: Path) -> None:
+    """CoDEx's protocol: a threshold for each relation from `valid`, and accuracy on `test`."""
+    valid, test, started = split(data, "valid"), split(data, "test"), time.process_time()
+    result = efire.resolve(pd.concat([valid, test])[TRIPLE], kb=split(data, "train"))
+    seconds = time.process_time() - started
+    odds = pd.concat([result.facts, result.doubtful, result.rejected])[[*TRIPLE, "log_odds"]]
+    valid, test = (each.merge(odds).assign(right=lambda rows: rows.correct == "yes") for each in (valid, test))
+
+    def threshold(rows: pd.DataFrame) -> float:
+        values = np.unique(rows.log_odds)
+        cuts = np.r_[-np.inf, (values[1:] + values[:-1]) / 2, np.inf]
+        return float(cuts[np.argmax([((rows.log_odds > cut) == rows.right).sum() for cut in cuts])])
+
+    cuts = test.relation.map({name: threshold(rows) for name, rows in valid.groupby("relation")}).fillna(
+        threshold(valid)
+    )
+    accuracy, auc = ((test.log_odds > cuts) == test.right).mean(), roc_auc_score(test.right, test.log_odds)
+    print(f"CoDEx-S: accuracy {accuracy:.3f}, AUC {auc:.3f}, {seconds:.1f} CPU seconds")
+
+
+def planted(data: Path) -> None:
+    """Hard negatives are put in the graph. The design was chosen on those of CoDEx-S's `valid`."""
+    for graph, name in (("codex-s", "valid"), ("codex-s", "test"), ("codex-m", "valid")):
+        wrong = split(data, name, graph).query("correct == 'no'").sample(PLANTED, random_state=0)[TRIPLE]
+        kb = pd.concat([split(data, "train", graph), wrong])
+        print(f"{graph}, {name}: {among(audited(kb=kb)[:PLANTED], wrong).sum()} of {PLANTED} among the first {PLANTED}")
+        if name == "test":
+            labels = split(data, "valid").sample(400, random_state=0)
+            print(f"  with 400 labels of other triples: {among(audited(kb=kb, labels=labels)[:PLANTED], wrong).sum()}")
+
+
+def speed(data: Path) -> None:
+    ids = pd.read_csv(
+        data / "kb/fb15k237/train2id.txt", sep=r"\s+", skiprows=1, names=["subject", "object", "relation"], dtype=str
+    )
+    for copies in (1, 10):
+        kb = pd.concat(
+            ids.assign(subject=f"Q{copy}00" + ids.subject, object=f"Q{copy}00" + ids.object)
+            for copy in range(1, copies + 1)
+        )
+        started = time.process_time()
+        print(f"FB15k-237 × {copies}: {len(audited(kb=kb)):,} facts in {time.process_time() - started:.1f} CPU seconds")
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (classification, planted, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", nargs="+", choices=sections, default=sections)
+    arguments = parser.parse_args()
+    logging.getLogger("efire").setLevel(logging.ERROR)
+    for name in arguments.only:
+        sections[name](arguments.data)

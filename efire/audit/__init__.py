@@ -1,0 +1,1 @@
+"""`efire audit`: which facts of a graph are likely to be wrong."""

@@ -1,0 +1,105 @@
+"""How suspect each fact of a graph is, given all the others."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from efire.evidence.graph.features import WORDINGS, Matrix
+from efire.evidence.graph.graph import Facts, Graph, cells
+from efire.evidence.graph.judge import Judge
+from efire.solver.problem import Indices, Weights, pairs_within
+
+MOST_FACTS, MOST_MISTAKES = 50_000, 20_000
+# The share of a graph's facts that is taken to be wrong before any is looked at.
+PRIOR = 0.03
+# The log-odds that a second value costs, in a slot where every other subject has one.
+SURPLUS = 3.0
+# How many made-up mistakes a person's verdict is worth.
+LABEL_WEIGHT = 20
+VALUES_TRIED, LIKELIER = 25, 2.0
+
+
+class Verdicts(NamedTuple):
+    """`cause` numbers one of CAUSES."""
+
+    log_odds: Weights
+    cause: Indices
+
+
+CAUSES = [*WORDINGS, "the subject has another value, and most have only one"]
+
+
+class Auditor:
+    """Boosted trees that tell the graph's facts from made-up mistakes, and from those that were labelled."""
+
+    def __init__(self, graph: Graph, words: sparse.csr_array, labelled: Facts) -> None:
+        """The weight of a `labelled` triple is 1 if it is right and 0 if it is wrong."""
+        from sklearn.ensemble import HistGradientBoostingClassifier
+
+        self.graph, self.random, facts = graph, np.random.default_rng(0), graph.facts
+        self.judge = Judge(graph, words, np.arange(graph.relations))
+        self.sizes = np.bincount(facts.relation, minlength=graph.relations)
+        self.values_each = (graph.seats.sum(axis=0) + 1) / (graph.holds.sum(axis=0) + 1)
+        self.features = self.judge.describe(facts)
+        self.linear = self.judge.learn(self.features[:0], np.zeros(0))
+
+        shown = self.random.permutation(len(facts.weight))[:MOST_FACTS]
+        added, swapped = self._additions(min(len(shown), MOST_MISTAKES)), self.judge.mistakes[0]
+        swapped = swapped.take(np.arange(len(swapped.weight) // 4))
+        mistakes = Facts.joined(added, swapped)
+        described = [self.features[shown], self.judge.describer.describe(mistakes), self.judge.describe(labelled)]
+        right = np.r_[np.ones(len(shown)), np.zeros(len(mistakes.weight)), labelled.weight]
+        weight = np.r_[np.ones(len(right) - len(labelled.weight)), np.full(len(labelled.weight), LABEL_WEIGHT)]
+        rows = self._with_relation(np.concatenate(described), Facts.joined(facts.take(shown), mistakes, labelled))
+        self.trees: Any = HistGradientBoostingClassifier(
+            max_iter=40, learning_rate=0.15, max_depth=5, min_samples_leaf=40, early_stopping=False, random_state=0
+        ).fit(rows, right, weight)
+        self.level = np.log((1 - PRIOR) / PRIOR * (weight @ (1 - right) + 1) / (weight @ right))
+
+    def verdicts(self) -> Verdicts:
+        facts = self.graph.facts
+        crowded = cells(self.graph.seats, facts.subject, 2 * facts.relation) > 1
+        surplus = SURPLUS * crowded / self.values_each[2 * facts.relation] ** 2
+        parts = np.c_[self.linear.parts(self.features), -surplus / 2]
+        return Verdicts(self._log_odds(self.features, facts) - surplus, parts.argmin(axis=1))
+
+    def suggestions(self, rows: Indices) -> tuple[Indices, Indices]:
+        """Those of these facts that have a far likelier object among their relation's commonest, and that object."""
+        suspects, by_slot = self.graph.facts.take(rows), self.graph.seats.tocoo()
+        order = np.lexsort((by_slot.row, -by_slot.data, by_slot.col))
+        slot, entity = by_slot.col[order], by_slot.row[order].astype(np.int64)
+        common = np.arange(len(slot)) - np.searchsorted(slot, slot) < VALUES_TRIED
+        row, value = pairs_within(slot[common], 2 * suspects.relation + 1, 2 * suspects.relation + 2)
+        tried = suspects.take(row)._replace(object=entity[common][value])
+        # In a slot of many values, one that the subject already has is no replacement.
+        usable = (self.graph.weight_of(tried) == 0) | (self.values_each[2 * tried.relation] < 1.5)
+        row, tried = row[usable], tried.take(usable)
+        if not len(row):
+            return row, row
+        odds = self._log_odds(self.judge.describer.describe(tried), tried)
+        gain = odds - self._log_odds(self.features[rows], suspects)[row]
+        good = np.flatnonzero((gain > LIKELIER) & (odds > self.level + LIKELIER))
+        good = good[np.argsort(-odds[good], kind="stable")]
+        best = good[np.unique(row[good], return_index=True)[1]]
+        return rows[row[best]], tried.object[best]
+
+    def _log_odds(self, features: Matrix, triples: Facts) -> Weights:
+        return np.asarray(self.trees.decision_function(self._with_relation(features, triples)) + self.level).round(6)
+
+    def _with_relation(self, features: Matrix, triples: Facts) -> Matrix:
+        """What is usual differs from one relation to the next."""
+        relation = triples.relation
+        traits = self.sizes[relation], self.values_each[2 * relation], self.values_each[2 * relation + 1]
+        return np.column_stack([features, *traits])
+
+    def _additions(self, count: int) -> Facts:
+        """One more value for a subject of a relation, as common as the value is. Small relations get their share."""
+        facts, random, share = self.graph.facts, self.random, np.sqrt(self.sizes)
+        relation = random.choice(self.graph.relations, count, p=share / share.sum())
+        holders = self.graph.holds.tocsc()
+        subject = holders.indices[holders.indptr[2 * relation] + random.integers(np.diff(holders.indptr)[2 * relation])]
+        first = self.sizes.cumsum() - self.sizes
+        other = np.argsort(facts.relation, kind="stable")[first[relation] + random.integers(self.sizes[relation])]
+        made = Facts(subject.astype(np.int64), relation, facts.object[other], np.zeros(count))
+        return made.take(self.graph.weight_of(made) == 0)
