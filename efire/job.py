@@ -11,11 +11,13 @@ from efire.engine.own_files import MANIFEST
 from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.sources import Given, Inputs, sources_by_role
+from efire.runs.verdicts import with_verdicts
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
 from efire.settings.groups import group_schema
 
 if TYPE_CHECKING:
+    from efire.engine.runner import Runner
     from efire.runs.publish import Draft, Outcome
 
 # The most bytes of input that a schedule keeps, unless its job says otherwise.
@@ -66,7 +68,8 @@ class Job(CacheOptions, Settings, Inputs, Paths):
         if self.out.resolve() in (path.resolve() for path in self.mentions):
             # The next run would take the folder for a result, and read its facts as mentions.
             raise InputError(f"{self.out} is both the mentions and --out. Publish elsewhere, as in {self.out / 'out'}.")
-        return {role: list(map(_pinned, found)) for role, found in sources_by_role(dict(self)).items()}
+        given = sources_by_role(with_verdicts(dict(self), self.out))
+        return {role: list(map(_pinned, found)) for role, found in given.items()}
 
     def begin(self, draft: "Draft") -> Given:
         """Find the inputs, and copy those that are to be kept."""
@@ -127,7 +130,7 @@ def _pinned(source: Source) -> Source:
     return source
 
 
-def run_directly(job: Job) -> "Outcome":
+def run_directly(job: Job, runner: "type[Runner] | None" = None) -> "Outcome":
     """Without Prefect and without a cache."""
     from efire.engine.notes import collecting_notes
     from efire.engine.progress import WatchedRunner
@@ -141,7 +144,7 @@ def run_directly(job: Job) -> "Outcome":
             log.warning("resolve works on this machine alone. `efire run` uses the cluster at %s.", job.dask)
         given = job.begin(draft)
         with scratch_folder(draft.scratch) as scratch:
-            run_pipeline(WatchedRunner(job.settings, scratch), given, draft.folder)
+            run_pipeline((runner or WatchedRunner)(job.settings, scratch), given, draft.folder)
         with draft.closed():
             job.publish(draft, outcome := draft.judge(job.gate, job.trial))
     outcome.require_accepted()

@@ -26,10 +26,7 @@ def write_sheet(folder: Path, out: Path, count: int) -> int:
         )
     _spare_answers(out)
     with open_run(folder) as db:
-        db.run("evidence/reviewable", pool=max(POOL, count))
-        ids, judged, log_odds, lot = db.arrays("FROM reviewable ORDER BY id").values()
-        picks = ids[most_telling(trait_matrix(db, "reviewable")[0], log_odds, judged, lot, count)]
-        db.load("picks", id=picks, place=np.arange(len(picks)))
+        picked = pick_facts(db, count)
         db.run("read/cell_macros")
         db.run("read/sheet_macros")
         db.run("evidence/sheet")
@@ -37,6 +34,15 @@ def write_sheet(folder: Path, out: Path, count: int) -> int:
             db.write_for_spreadsheets("sheet", path)
             # Without this mark, Excel takes the text for Windows-1252.
             path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
+    return picked
+
+
+def pick_facts(db: Database, count: int) -> int:
+    """Make the table `picks`: the `id` of each candidate to judge, and its `place`. Return how many."""
+    db.run("evidence/reviewable", pool=max(POOL, count))
+    ids, judged, log_odds, lot = db.arrays("FROM reviewable ORDER BY id").values()
+    picks = ids[most_telling(trait_matrix(db, "reviewable")[0], log_odds, judged, lot, count)]
+    db.load("picks", id=picks, place=np.arange(len(picks)))
     return len(picks)
 
 
