@@ -45,6 +45,11 @@ class Result:
     def rejected(self) -> "DataFrame":
         return self.query("FROM rejected")
 
+    @cached_property
+    def names(self) -> "DataFrame":
+        """Each name that became another."""
+        return self.query("FROM names")
+
     def query(self, sql: str) -> "DataFrame":
         """Run SQL over the run's tables."""
         with open_run(self.folder) as db:
@@ -74,6 +79,8 @@ class Result:
             f"{summary['method']}: {summary['mentions']:,} mentions gave {summary['facts']:,} facts{easy}{doubtful} "
             f"and {summary['rejected']:,} rejected candidates{proof * summary['ilp'].get('contested', True)}."
         ]
+        if merged := summary.get("merged_entities", 0) + summary.get("merged_relations", 0):
+            lines.append(f"Names merged into others: {merged:,}. names.csv says why.")
         if caveat := METHODS[summary["method"]].caveat:
             lines.append(caveat)
         if metrics := summary.get("metrics"):

@@ -21,6 +21,8 @@ WEAK = Reach(floor=0.02, top_k=5)
 
 
 class Plus(Method):
+    merges = True
+
     def admit(self, settings: Settings, has_model: bool) -> None:
         """It honours every setting."""
 

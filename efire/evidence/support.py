@@ -15,7 +15,7 @@ EVEN_ODDS = 0.5
 
 
 REASONS = {
-    "placeholder": "its subject or object is a null word, a type's name or the relation's own name",
+    "placeholder": "a name in it is a null word, a type, its relation or a reference to nothing, or both are one",
     "unknown-relation": "the schema is closed and lacks its relation; --relation-aliases can map it to one",
     "few-sources": "fewer sources give it than --min-sources asks",
     "below-precision": "keeping it would take the expected precision under --min-precision",
@@ -42,7 +42,7 @@ def number_kb(work: Work) -> None:
 
 @step(
     reads="scores readings triples shortlisted entities relations constraints kb_names",
-    may_read="kb kb_periods schema_names periods aliases",
+    may_read="kb kb_periods schema_names periods aliases names vague_names",
     writes="standings support quotations source_scales kb_conflicts",
     summarised=True,
 )

@@ -6,6 +6,7 @@ from typing import Any
 from efire.engine.database import Database
 from efire.errors import InputError
 from efire.explain.decisions import Decision, decisions, gather, records
+from efire.explain.merges import is_reversed, kept_names, merge_notes
 from efire.explain.text import Explanation
 from efire.explain.wording import triple
 from efire.read.keys import keyed
@@ -25,6 +26,8 @@ def explain(
     summary, brief = read_summary(folder), relation is None and object is None
     with open_run(folder) as db:
         known = _look_up(db, "entity", subject), _look_up(db, "relation", relation), _look_up(db, "entity", object)
+        if relation and object and is_reversed(db, relation):
+            known = known[2], known[1], known[0]
         keys, names = [key for key, _ in known], [name for _, name in known]
         db.run("runs/ranking")
         db.run("explain/question", keys=keys, names=names, most=limit)
@@ -36,7 +39,10 @@ def explain(
 
         tables = gather(db, summary["settings"]["alpha"], 0 if brief else MENTIONS_SHOWN, LONGEST_SENTENCE)
         found = decisions(db, tables, summary["settings"])
+        remarks = merge_notes(db, names[0]) if brief else []
         if not brief:
+            for decision in found:
+                decision.notes += merge_notes(db, decision.subject, decision.relation, decision.object)
             losers = db.rows("SELECT n, id FROM explained WHERE reason = 'conflict' AND status = 'open' ORDER BY n")
             solved = 1 + VARIABLES_FOR_MARGINS // (1 + summary["ilp"]["candidates"])
             for n, candidate in losers[:solved]:
@@ -44,7 +50,9 @@ def explain(
             for n, _ in losers[solved:]:
                 found[n - 1].notes.append("Ask about this triple alone for its margin.")
     left_out = matches - len(found)
-    return Explanation(found, f"{left_out:,} more left out: raise --limit to see them." * bool(left_out), brief)
+    return Explanation(
+        found, f"{left_out:,} more left out: raise --limit to see them." * bool(left_out), brief, remarks
+    )
 
 
 def _look_up(db: Database, kind: str, name: str | None) -> tuple[Any, Any]:
@@ -59,6 +67,12 @@ def _look_up(db: Database, kind: str, name: str | None) -> tuple[Any, Any]:
     key = db.value(f"SELECT name FROM {keyed(db, 'typed_name', *columns)}")
     if found := db.rows(f"SELECT key, name FROM {table} WHERE name = $1 OR key = $2 ORDER BY name <> $1", name, key):
         return found[0][0], found[0][1]
+    if kept := kept_names(db, kind, name):
+        if len(kept) > 1:
+            raise InputError(
+                f'"{name}" stands for {" or ".join(kept):.300}, by where it is stated. Ask about one of those.'
+            )
+        return tuple(db.rows(f"SELECT key, name FROM {table} WHERE name = ?", kept[0])[0])
     db.execute(f"CREATE OR REPLACE VIEW known_names AS FROM {table}")
     if len(shown := db.rows("SELECT key, name FROM known_names WHERE label = ? LIMIT 2", name)) == 1:
         return shown[0][0], shown[0][1]

@@ -1,7 +1,7 @@
 """An explanation as plain text, for the terminal and notebooks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from efire.engine.terminal import printable
 from efire.explain.decisions import Decision
@@ -15,11 +15,14 @@ class Explanation:
     decisions: list[Decision]
     remark: str = ""
     brief: bool = False
+    merges: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         lines = [line for each in self.decisions for line in (_brief if self.brief else _full)(each)]
         # A line break in a user's text must not pass for one of ours.
-        return "\n".join(printable(line).replace("\n", "\\n") for line in [*lines, self.remark]).strip("\n")
+        return "\n".join(printable(line).replace("\n", "\\n") for line in [*lines, *self.merges, self.remark]).strip(
+            "\n"
+        )
 
 
 def _brief(decision: Decision) -> Iterator[str]:
@@ -66,5 +69,7 @@ def _mention(mention: Row) -> Iterator[str]:
     place = ", ".join(filter(None, (mention["source"], mention["document"], f"{mention['file']} row {mention['row']}")))
     effect = f"prefers {mention['prefers']}" if mention["prefers"] else f"adds {mention['redundancy']:.3f} to RC"
     yield f"score {mention['score']:.3f}, {effect}  ({place})"
+    if mention["stated"]:
+        yield f"  stated as {mention['stated']}"
     if mention["sentence"]:
         yield f'  "{mention["sentence"]}"'

@@ -26,7 +26,7 @@ RESULT_FILES = (
     "rejected.csv",
     "constraints.tsv",
 )
-OPTIONAL_FILES = ("skipped.csv", "corrections.csv", "model.json")
+OPTIONAL_FILES = ("names.parquet", "names.csv", "near_merges.csv", "skipped.csv", "corrections.csv", "model.json")
 
 
 def versions() -> dict[str, str]:

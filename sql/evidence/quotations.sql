@@ -16,6 +16,8 @@ FROM (
     SELECT id, unnest([e.name, label, alias]) AS spelling
     FROM entities e LEFT JOIN (FROM aliases WHERE kind = 'entity') a ON words(a.name) = words(e.name)
     WHERE id IN (SELECT unnest([subject, object]) FROM quoted)
+    UNION ALL
+    SELECT id, names.name FROM names JOIN entities e ON e.name = merged_into WHERE kind = 'entity'
 )
 GROUP BY id;
 

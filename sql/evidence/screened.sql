@@ -41,6 +41,20 @@ FROM empty_words ANTI JOIN (
 ) USING (id, entity)
 GROUP BY id;
 
+-- Triples whose names were left without a referent, or have both become one.
+CREATE TABLE idle AS
+SELECT listed.id, CASE
+    WHEN subject = object THEN format('both of its names stand for "{}"', s.name)
+    ELSE format('"{}" names no one thing', if(s.key IN (FROM vague_names), s.name, o.name))
+END AS note
+FROM listed JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object
+WHERE $screen AND (
+    s.key IN (FROM vague_names) OR o.key IN (FROM vague_names)
+    OR (subject = object AND NOT ends_with(lower(r.name), 'name') AND (s.key, r.key) IN (
+        SELECT (subject, relation) FROM scores WHERE subject = object AND stated_subject <> stated_object
+    ))
+);
+
 CREATE VIEW known_relations AS
 SELECT name AS key FROM schema_names WHERE kind = 'relation'
 UNION SELECT relation FROM kb
@@ -58,4 +72,6 @@ CREATE TABLE screened AS
 SELECT id, 'unknown-relation' AS reason, NULL::VARCHAR AS note FROM strays
 UNION ALL
 SELECT p.id, 'placeholder', format('"{}" is a placeholder', name)
-FROM (FROM placeholders ANTI JOIN strays USING (id)) p JOIN entities e ON e.id = entity;
+FROM (FROM placeholders ANTI JOIN strays USING (id)) p JOIN entities e ON e.id = entity
+UNION ALL
+SELECT id, 'placeholder', note FROM idle ANTI JOIN placeholders USING (id) ANTI JOIN strays USING (id);

@@ -11,6 +11,7 @@ SELECT n, best.score,
     CASE WHEN ranks_below_na(m.relation, m.score, na) THEN 'NA' WHEN m.relation <> best.relation THEN top.name END AS prefers,
     CASE WHEN prefers IS NULL THEN $alpha ** entropy END AS redundancy,
     parse_filename(files.name) AS file, row, source, document,
+    '(' || stated_subject || ', ' || stated_relation || ', ' || stated_object || ')' AS stated,
     if(length(sentence) > $longest, left(sentence, $longest) || '…', sentence) AS sentence
 FROM best_scores best JOIN mentions m USING (file, mention) JOIN files USING (file) LEFT JOIN relations top ON top.key = m.relation
 ORDER BY n, best.score DESC, best.file, row;
