@@ -1,0 +1,1 @@
+"""Entities and their relations together: one set of scorers, and five ways to decode their scores."""

@@ -1,0 +1,151 @@
+"""The joint, document and n-ary extractors, on small corpora of invented names."""
+
+import json
+import random
+from types import MappingProxyType
+
+import pandas as pd
+import pytest
+
+from efire.errors import InputError
+from efire.extractors.base import train
+from efire.extractors.extraction import run_on
+from efire.extractors.registry import settings_for
+from efire.text.documents import Document
+from tests.extractors.contract import Contract
+
+pytestmark = pytest.mark.text
+TRAINING, UNSEEN = range(60), range(100, 110)
+
+
+def names(seed):
+    draw = random.Random(seed)
+    return ["".join(draw.choice("bdklmrt") + draw.choice("aiou") for _ in range(3)).title() for _ in range(4)]
+
+
+def annotated(seed):
+    first, last, town, other = names(seed)
+    words, relation, head = [
+        ("was born in", "born_in", 0),
+        ("is the mayor of", "led_by", 1),
+        ("never heard of", None, 0),
+    ][seed % 3]
+    tokens = f"Today {first} {last} {words} {town} , not far from {other} .".split()
+    at = tokens.index(town)
+    spans = [("person", 1, 3), ("town", at, at + 1), ("town", at + 5, at + 6)]
+    record = {
+        "tokens": tokens,
+        "entities": [{"type": kind, "start": start, "end": end} for kind, start, end in spans],
+        "relations": [{"type": relation, "head": head, "tail": 1 - head}] if relation else [],
+    }
+    ends = [f"{first} {last}", town]
+    return record, [(ends[head], relation, ends[1 - head])] if relation else []
+
+
+def article(seed):
+    """The person is named in the first sentence alone, and the country only beside the town."""
+    person, town, land, other = names(seed)
+    middle = [f"She was born in {town} .", f"She once visited {other} ."][:: 1 if seed % 2 else -1]
+    sentences = [each.split() for each in (f"{person} is a painter .", *middle, f"{town} lies in {land} .")]
+    places = [
+        [
+            {"name": name, "type": kind, "sent_id": number, "pos": [words.index(name), words.index(name) + 1]}
+            for number, words in enumerate(sentences)
+            if name in words
+        ]
+        for name, kind in ((person, "PER"), (town, "LOC"), (land, "LOC"), (other, "LOC"))
+    ]
+    labels = [(0, "born_in", 1), (1, "country", 2), (0, "citizen_of", 2)]
+    record = {
+        "sents": sentences,
+        "vertexSet": places,
+        "labels": [dict(zip("hrt", each, strict=True)) for each in labels],
+    }
+    return record, [(places[head][0]["name"], relation, places[tail][0]["name"]) for head, relation, tail in labels]
+
+
+def deal(seed):
+    one, two, three, four = entities = names(seed)
+    sentence, kind, roles = [
+        (f"{one} sold {two} to {three} while {four} looked on .", "sale", ["seller", "goods", "buyer"]),
+        (f"{one} merged with {two} , unlike {three} or {four} .", "merger", ["party", "party"]),
+        (f"{one} merged with {two} and {three} and {four} .", "merger", ["party"] * 4),
+    ][seed % 3]
+    spans = [{"start": sentence.index(name), "end": sentence.index(name) + len(name)} for name in entities]
+    record = {
+        "sentence": sentence,
+        "spans": spans,
+        "rels": [{"class": kind, "spans": [*range(len(roles))], "roles": roles}],
+    }
+    members = sorted(zip(roles, entities, strict=False))
+    node = f"{kind}({'; '.join(f'{role}: {name}' for role, name in members)})"
+    return record, [(node, f"{kind}#{role}", name) for role, name in members]
+
+
+def written(folder, records):
+    (path := folder / "corpus.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+class Structured(Contract):
+    @pytest.fixture(scope="class")
+    @classmethod
+    def training(cls, tmp_path_factory):
+        return written(tmp_path_factory.mktemp("training"), (cls.example(seed)[0] for seed in TRAINING))
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def unseen(cls, tmp_path_factory):
+        return written(tmp_path_factory.mktemp("unseen"), (cls.example(seed)[0] for seed in UNSEEN))
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def expected(cls):
+        facts = [fact for seed in UNSEEN for fact in cls.example(seed)[1]]
+        return pd.DataFrame(facts, columns=["subject", "relation", "object"])
+
+    def test_what_it_is_sure_of_is_exactly_what_is_stated(self, found, expected):
+        sure = {
+            (each.subject, name, each.object) for each in found for name, score in each.scores.items() if score > 0.5
+        }
+        assert sure == set(expected.itertuples(index=False, name=None))
+
+    def test_a_bad_line_is_named_with_the_form_that_it_needs(self, tmp_path):
+        corpus = written(tmp_path, [self.example(0)[0], self.example(0)[0] | self.fault])
+        with pytest.raises(InputError, match=r"line 2: .* joins .* A line"):
+            train(corpus, tmp_path / "model", settings_for(self.name))
+
+    def test_one_example_is_too_few(self, tmp_path):
+        with pytest.raises(InputError, match="too little to learn from"):
+            train(written(tmp_path, [self.example(0)[0]]), tmp_path / "model", settings_for(self.name))
+
+    def test_a_list_of_names_without_an_end_is_read(self, extractor):
+        text = ", ".join(f"{first} {last}" for first, last, *_ in map(names, range(250)))
+        assert all(each.sentence in text for each in run_on(extractor, [Document("list", text)]))
+
+
+class TestJoint(Structured):
+    name, example = "joint", staticmethod(annotated)
+    fault = MappingProxyType({"relations": [{"type": "born_in", "head": 0, "tail": 9}]})
+
+    def test_it_reads_raw_text(self, extractor):
+        text = "Today Mila Ostrova was born in Tarvel, not far from Ulm. Nothing else happened."
+        [found] = run_on(extractor, [Document("note", text)])
+        assert (found.subject, *found.scores, found.object) == ("Mila Ostrova", "born_in", "Tarvel")
+        assert (found.subject_type, found.object_type, found.document) == ("person", "town", "note")
+
+
+@pytest.mark.neural
+class TestDocument(Structured):
+    name, example = "document", staticmethod(article)
+    fault = MappingProxyType({"labels": [{"h": 0, "t": 9, "r": "born_in"}]})
+
+    def test_the_evidence_is_both_sentences(self, found):
+        person, town, land, _ = names(UNSEEN[0])
+        sentences = {each.sentence for each in found if (each.subject, each.object) == (person, land)}
+        assert sentences == {f"{person} is a painter . {town} lies in {land} ."}
+
+
+class TestNary(Structured):
+    name, example = "n-ary", staticmethod(deal)
+    fault = MappingProxyType({"rels": [{"class": "sale", "spans": [0, 9]}]})
