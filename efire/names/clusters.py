@@ -63,7 +63,7 @@ class Clusters:
             for near in reached:
                 for step in steps.pop(near.name):
                     if (name := step.name + step.other - near.name) in steps:
-                        through = "" if near.name == kept else f'as "{self.names.text[near.name]}" is: '
+                        through = "" if near.name == kept else f'through "{self.names.text[near.name]}": '
                         sure = min(step.confidence, near.confidence)
                         reached.append(Merge(name, kept, sure, through + step.reason, step.reversed != near.reversed))
             merges += reached[1:]

@@ -50,6 +50,8 @@ def merge_entities(graph: Graph, mode: str) -> Findings:
 
     weighed = merger.weigh(*_all_pairs(merger, forms))
     merger.habits = habits_of(graph, weighed.pairs, weighed.signs, forms_borne_out)
+    # Eagerness rests on neighbours in common, so it goes only as far as they are trusted.
+    merger.threshold += (THRESHOLDS["safe"] - merger.threshold) * (1 - merger.habits.trust)
     weighed = replace(weighed, odds=log_odds(weighed.pairs, weighed.signs, merger.habits))
     for rounds_left in reversed(range(ROUNDS)):
         if not merger.decide(weighed) or not rounds_left:

@@ -72,7 +72,7 @@ class Merger:
     def join(self, proposals: Iterator[Merge], once: bool = False) -> None:
         """The surest first. Each name may stand for another only `once`, so that it cannot join two that differ."""
         clusters, spent = self.clusters, set()
-        for merge in sorted(proposals, key=lambda merge: (-merge.confidence, merge)):
+        for merge in sorted(proposals, key=lambda merge: (-merge.confidence, not self.names.known[merge.other], merge)):
             if merge.confidence < NEAR or not clusters.may_join(merge.name, merge.other) or self._opposed(merge):
                 continue
             if merge.confidence < self.threshold or (once and merge.name in spent):

@@ -78,10 +78,14 @@ CREATE VIEW nodes AS SELECT 'entity' AS kind, id, key, name FROM entity_nodes UN
 
 -- Someone who marks a fact right under one name and wrong under another has said that the two differ.
 CREATE TABLE node_verdicts AS
-WITH opposed AS (
-    SELECT 'entity' AS kind, a.subject AS name, b.subject AS other FROM labels a JOIN labels b USING (relation, object) WHERE a.correct > b.correct
-    UNION SELECT 'entity', a.object, b.object FROM labels a JOIN labels b USING (subject, relation) WHERE a.correct > b.correct
-    UNION SELECT 'relation', a.relation, b.relation FROM labels a JOIN labels b USING (subject, object) WHERE a.correct > b.correct
+WITH parts AS (
+    SELECT correct, unnest(['entity', 'relation', 'entity']) AS kind, unnest([subject, relation, object]) AS name,
+        unnest([hash(1, relation, object), hash(2, subject, object), hash(3, subject, relation)]) AS rest
+    FROM labels
+), few AS (
+    FROM parts QUALIFY count(*) OVER (PARTITION BY rest) <= 200
+), opposed AS (
+    SELECT DISTINCT kind, a.name, b.name AS other FROM few a JOIN few b USING (kind, rest) WHERE a.correct > b.correct
 )
 SELECT v.kind, one.id AS name, two.id AS other, same, reversed
 FROM (SELECT kind, name, other, same, reversed FROM merge_verdicts UNION ALL SELECT *, false, false FROM opposed) v
