@@ -15,7 +15,7 @@ class EncoderSettings(Training):
 
 
 class JointSettings(EncoderSettings):
-    decoder: Decoder = Field("table", description="how joint chooses entities and relations from their scores")
+    decoder: Decoder = Field("ilp", description="how joint chooses entities and relations from their scores")
 
 
 class DocumentSettings(EncoderSettings):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -63,7 +64,6 @@ def search(chart: Chart, weights: Mapping[str, float]) -> Labelling:
 
 def _features(links: Mapping[tuple[int, int], int], left: int, right: int, label: int) -> Iterator[str]:
     """What a new link makes with those before it: two that share an entity or cross, and triangles."""
-    yield f"{label}"
     for (one, other), earlier in links.items():
         if other == right:
             yield f"{label} ends with {earlier}"
@@ -86,11 +86,18 @@ def _all_features(labelling: Labelling) -> Counter[str]:
     return counts
 
 
+def _lesson(chart: Chart, truth: Labelling) -> tuple[Chart, Counter[str]]:
+    """With the true types, and without links that no search would find: weights would grow in vain to reach those."""
+    entities = np.where(np.eye(chart.entities.shape[1], dtype=bool)[list(truth.types)], 0, -np.inf)
+    links = {pair: label for pair, label in truth.links.items() if chart.relations[(*pair, label)] > HOPELESS}
+    return replace(chart, entities=entities), _all_features(truth._replace(links=links))
+
+
 def learn(charts: Sequence[Chart], truths: Iterable[Labelling]) -> dict[str, float]:
     """The weights of the global features, by an averaged structured perceptron. The charts' own scores stay."""
     weights: dict[str, float] = {}
     averages: dict[str, float] = {}
-    steps = EPOCHS * list(zip(charts, map(_all_features, truths), strict=True))
+    steps = EPOCHS * [_lesson(chart, truth) for chart, truth in zip(charts, truths, strict=True)]
     for step, (chart, wanted) in enumerate(steps):
         errors = wanted.copy()
         errors.subtract(_all_features(search(chart, weights)))
