@@ -1,6 +1,6 @@
 """The figures of docs/audit.md.
 
-python -m benchmarks.audit DATA_FOLDER [--only classification planted speed]
+python -m benchmarks.audit DATA_FOLDER [--only classification planted swapped speed]
 """
 
 import argparse
@@ -64,6 +64,15 @@ def planted(data: Path) -> None:
             print(f"  with 400 labels of other triples: {among(audited(kb=kb, labels=labels)[:PLANTED], wrong).sum()}")
 
 
+def swapped(data: Path) -> None:
+    """Facts are given the object of another fact of their relation."""
+    graph = split(data, "train").sample(frac=1, random_state=0)
+    others = graph.groupby("relation").object.transform(lambda objects: np.roll(objects, 1))
+    wrong = graph.assign(object=others).pipe(lambda rows: rows[~among(rows, graph)])[:PLANTED]
+    found = audited(kb=pd.concat([graph.drop(wrong.index), wrong]))
+    print(f"codex-s, swapped objects: {among(found[:PLANTED], wrong).sum()} of {PLANTED} among the first {PLANTED}")
+
+
 def speed(data: Path) -> None:
     ids = pd.read_csv(
         data / "kb/fb15k237/train2id.txt", sep=r"\s+", skiprows=1, names=["subject", "object", "relation"], dtype=str
@@ -78,7 +87,7 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (classification, planted, speed)}
+    sections = {section.__name__: section for section in (classification, planted, swapped, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)

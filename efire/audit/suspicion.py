@@ -46,7 +46,6 @@ class Auditor:
 
         shown = self.random.permutation(len(facts.weight))[:MOST_FACTS]
         added, swapped = self._additions(min(len(shown), MOST_MISTAKES)), self.judge.mistakes[0]
-        swapped = swapped.take(np.arange(len(swapped.weight) // 4))
         mistakes = Facts.joined(added, swapped)
         described = [self.features[shown], self.judge.describer.describe(mistakes), self.judge.describe(labelled)]
         right = np.r_[np.ones(len(shown)), np.zeros(len(mistakes.weight)), labelled.weight]
@@ -85,7 +84,9 @@ class Auditor:
         return rows[row[best]], tried.object[best]
 
     def _log_odds(self, features: Matrix, triples: Facts) -> Weights:
-        return np.asarray(self.trees.decision_function(self._with_relation(features, triples)) + self.level).round(6)
+        # Trees cannot tell how far beyond their last split a fact lies, and the regression can.
+        odd = np.minimum(self.linear.parts(features).sum(axis=1), 0)
+        return np.asarray(self.trees.decision_function(self._with_relation(features, triples)) + self.level + odd / 2).round(6)
 
     def _with_relation(self, features: Matrix, triples: Facts) -> Matrix:
         """What is usual differs from one relation to the next."""
