@@ -75,7 +75,7 @@ def reported(function: Callable[Request, Value]) -> Callable[Request, Value]:
 def _run_reported(function: Callable[..., Any], given: Any) -> State[Any]:
     conclusions.clear()
     [parameter] = inspect.signature(function).parameters.values()
-    with _logging_to_the_run(), collecting_notes(), cancellable():
+    with logging_to_the_run(), collecting_notes(), cancellable():
         try:
             value = function(_request(parameter.name, parameter.annotation, given))
         except OvertakenError as reason:
@@ -113,7 +113,8 @@ class _RunLog(logging.Handler):
 
 
 @contextmanager
-def _logging_to_the_run() -> Iterator[None]:
+def logging_to_the_run() -> Iterator[None]:
+    """What efire logs goes to the log of the flow or task that is running."""
     log, handler = logging.getLogger("efire"), _RunLog()
     level, propagate = log.level, log.propagate
     log.setLevel(level or logging.INFO)

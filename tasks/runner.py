@@ -22,7 +22,7 @@ from efire.errors import EfireError
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
 from efire.tasks.artifacts import has_ui, progress_artifact
-from efire.tasks.reporting import cancellable
+from efire.tasks.reporting import cancellable, logging_to_the_run
 
 RETRY_SECONDS = [1.0, 3.0, 9.0]
 # Past this, unchanged files share one task: a task costs more than checking a file, and clutters the UI.
@@ -154,7 +154,7 @@ class FlowRunner(WatchedRunner):
 def flow_runner(settings: Settings, options: CacheOptions, dask: str | None = None) -> Iterator[FlowRunner]:
     """For use inside a flow. The folders of its outputs last until the block ends, and must not be changed."""
     cache = Cache(options.cache_folder)
-    with cache.workspace(options.cache_limit) as scratch:
+    with logging_to_the_run(), cache.workspace(options.cache_limit) as scratch:
         if not dask:
             yield FlowRunner(settings, scratch, cache=cache)
             return

@@ -9,6 +9,7 @@ import pytest
 from efire.cli import main
 from efire.engine import cache as cache_module
 from efire.engine.cache import Cache, software_digest, step_key
+from efire.engine.runner import log
 from efire.engine.steps import Call, step
 from efire.errors import EfireError
 from efire.read.sources import sources
@@ -161,6 +162,22 @@ def test_clearing_spares_other_files_and_a_run_in_progress(run, cache, file, cap
 def test_runs_at_once_may_evict_each_other(run):
     with ThreadPoolExecutor(4) as pool:
         assert {text for *_, text in pool.map(run, [0, 10**9] * 6)} == {"ABC"}
+
+
+def test_what_a_step_logs_is_kept_with_it_and_is_not_lost_if_it_fails(cache, caplog, monkeypatch):
+    monkeypatch.setattr(log, "handlers", [caplog.handler])
+
+    @step()
+    def grumble(work, parts):
+        log.warning("odd")
+        return 1 / parts
+
+    with cache.workspace(10**9) as scratch:
+        assert [cache.run(grumble.on(1), Settings(), scratch).notes for _ in range(2)] == [["odd"], ["odd"]]
+        assert not caplog.messages
+        with pytest.raises(ZeroDivisionError):
+            cache.run(grumble.on(0), Settings(), scratch)
+    assert "odd" in caplog.messages
 
 
 def test_an_unproved_answer_is_not_kept(cache):

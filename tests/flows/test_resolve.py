@@ -247,7 +247,8 @@ def test_a_server_that_does_not_answer_is_named(monkeypatch):
 def test_a_run_says_what_it_did_and_a_refused_one_how_to_go_on(prefect_api):
     Path("mentions/friday.out").write_text("stray")
     Path("mentions/more").mkdir()
-    Path("mentions/more/monday.csv").write_text("Mali,capital,Bamako\n")
+    Path("mentions/more/monday.csv").write_text("subject,relation,object\nMali,capital,Bamako\n")
+    Path("kb.tsv").write_bytes(example.KB.read_bytes().partition(b"\n")[2])
     run()
     flow_run, summary = last_flow_run(prefect_api), read_summary(Path("out"))
     assert re.fullmatch(r".*-out \d{4}-\d\d-\d\d \d\d:\d\d:\d\d", flow_run["name"])
