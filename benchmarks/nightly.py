@@ -56,7 +56,9 @@ def _efire(command: str, mentions: Path, constraints: Path, cache: Path, out: Pa
     """Its CPU seconds, and those on the clock."""
     options = [mentions, "--constraints", constraints, "--method", "efire", "--cache", cache, "--out", out]
     before = os.times()
-    subprocess.run([sys.executable, "-m", "efire", command, *options], env=environment, capture_output=True, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "efire", command, *options], env=environment, stdout=subprocess.DEVNULL, check=True
+    )
     spent = [now - was for now, was in zip(os.times(), before, strict=True)]
     return spent[2] + spent[3], spent[4]
 

@@ -93,7 +93,7 @@ def _request(name: str, model: type[BaseModel], given: Any) -> BaseModel:
     request = given if isinstance(given, model) else validated(model, given)
     if deployment.id and isinstance(given, dict) and "out" not in given and "out" in _deployed(name):
         # The form leaves out a field that was emptied.
-        raise InputError("`out` is empty. Name the folder for the result. To leave it as it is, switch `trial` on.")
+        raise InputError("`out` is empty. Name the folder for the result. To publish nothing there, switch `trial` on.")
     if changed := request.model_dump(mode="json", exclude_defaults=True):
         get_run_logger().info("%s", printable(", ".join(f"{option} = {value}" for option, value in changed.items())))
     if deployment.id and isinstance(request, Job) and request.keep_inputs is None and not request.trial:

@@ -8,7 +8,6 @@ import textwrap
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from contextvars import copy_context
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -23,11 +22,12 @@ from prefect.client.schemas.responses import DeploymentResponse
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.exceptions import ObjectNotFound
 from prefect.runner import Runner
-from prefect.settings import get_current_settings
+from prefect.settings import get_current_settings, temporary_settings
 from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
 from efire.cli.server import shown_address
+from efire.cli.server_process import alongside
 from efire.engine.scratch import locked
 from efire.engine.terminal import say
 from efire.errors import EfireError, InputError
@@ -96,12 +96,8 @@ def serve(flow: Flow[..., Any], served: Served, cron: str) -> None:
         say(f"To see `efire run` there too: export PREFECT_API_URL={shown_address()}")
         watch.look_at_server(alone=True)
         print("Ctrl-C stops.", flush=True)
-        threading.Thread(target=copy_context().run, args=(watch.run,), daemon=True).start()
-        try:
-            with suppress(KeyboardInterrupt):
-                asyncio.run(runner.start())
-        finally:
-            watch.ended.set()
+        with alongside(watch.run), suppress(KeyboardInterrupt):
+            asyncio.run(runner.start())
 
 
 @contextmanager
@@ -131,17 +127,18 @@ class Watch:
     """Keeps the deployment as the job's file has it, marks dead runs, and says when the schedule changes."""
 
     def __init__(self, served: Served, deployment: UUID) -> None:
-        self.served, self.deployment, self.ended = served, deployment, threading.Event()
+        self.served, self.deployment = served, deployment
         self.announced = ""
         # What the file held when it was last read, and at the last look.
         self.read: bytes | None = None
         self.seen: bytes | None = None
 
-    def run(self) -> None:
+    def run(self, ended: threading.Event) -> None:
         looks = 0
-        while not self.ended.wait(WATCH_SECONDS):
+        while not ended.wait(WATCH_SECONDS):
             looks += 1
-            with suppress(httpx.HTTPError, ObjectNotFound):  # the runner reports a server that stays away
+            # The next look tries again, and the runner reports a server that stays away.
+            with suppress(httpx.HTTPError, ObjectNotFound), temporary_settings({"client.max_retries": 0}):
                 self.look_at_file()
                 if looks % LOOKS == 0:
                     self.look_at_server()
@@ -149,7 +146,7 @@ class Watch:
 
     def look_at_server(self, alone: bool = False) -> None:
         with get_client(sync_client=True) as client:
-            if (timetable := _timetable(client, self.deployment)) != self.announced and not self.ended.is_set():
+            if (timetable := _timetable(client, self.deployment)) != self.announced:
                 say(timetable)
                 self.announced = timetable
             for run in mark_orphans(client, self.deployment, alone).dead:
@@ -185,7 +182,9 @@ def _content(path: Path) -> bytes:
 
 def _timetable(client: SyncPrefectClient, identifier: UUID) -> str:
     deployment = client.read_deployment(identifier)
-    active = [each.schedule for each in deployment.schedules if each.active and not deployment.paused]
+    active = [each.schedule for each in deployment.schedules if each.active]
+    if deployment.paused:
+        return "The deployment is paused. Nothing runs by itself until it is resumed in the UI, or served again."
     if not active:
         return "The schedule is switched off in the UI. Nothing runs by itself until it is switched on there."
     crons = [f"at '{each.cron}' ({each.timezone or 'UTC'})" for each in active if isinstance(each, CronSchedule)]

@@ -18,7 +18,7 @@ from contextvars import copy_context
 from pathlib import Path
 from typing import Any, NoReturn
 
-from efire.cli.server_process import HOST, answers, server_process
+from efire.cli.server_process import HOST, alongside, answers, server_process
 from efire.engine.scratch import remove_own_scratch, scratch_folder
 from efire.errors import EfireError
 
@@ -99,22 +99,17 @@ def _configured_server() -> Iterator[None]:
     """If it is gone when the work is done, end the process: Prefect's client would keep trying for minutes."""
     from efire.tasks.reporting import conclusions
 
-    ended = threading.Event()
-
-    def watch() -> None:
+    def watch(ended: threading.Event) -> None:
         heard = time.monotonic()
         while not ended.wait(1):
-            if not conclusions or answers(SILENT_SECONDS):
+            if not conclusions or answers():
                 heard = time.monotonic()
             elif time.monotonic() - heard > SILENT_SECONDS and not ended.is_set():
                 _leave()
 
     logging.raiseExceptions = False  # or each batch of the log that it does not take is reported
-    threading.Thread(target=copy_context().run, args=(watch,), daemon=True).start()
-    try:
+    with alongside(watch):
         yield
-    finally:
-        ended.set()
 
 
 def _leave() -> NoReturn:

@@ -8,8 +8,9 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from subprocess import DEVNULL, PIPE, Popen
 
 from efire.errors import EfireError
@@ -17,6 +18,21 @@ from efire.errors import EfireError
 HOST = "127.0.0.1"
 # How long the server may take to stop, and so how long the next waits for its port.
 STOP_SECONDS = 5
+# A busy server is not a dead one.
+ANSWER_SECONDS = 20
+
+
+@contextmanager
+def alongside(watch: Callable[[threading.Event], None]) -> Iterator[None]:
+    """Run `watch` in a thread. It is to return once its event is set, which is when the block ends."""
+    ended = threading.Event()
+    thread = threading.Thread(target=copy_context().run, args=(watch, ended), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()  # a thread that is in native code when Python exits can abort the process
 
 
 @contextmanager
@@ -32,9 +48,9 @@ def server_process(port: int) -> Iterator[None]:
         # In a session of its own, so that Ctrl-C leaves it up until the schedule has been paused.
         return Popen(command, env=environment, stdin=PIPE, stdout=DEVNULL, start_new_session=True)
 
-    process, ended = start(), threading.Event()
+    process = start()
 
-    def keep_up() -> None:
+    def keep_up(ended: threading.Event) -> None:
         nonlocal process
         while not ended.wait(1):
             if process.poll() is not None and not ended.wait(STOP_SECONDS):
@@ -42,28 +58,24 @@ def server_process(port: int) -> Iterator[None]:
                 process.communicate()
                 process = start()
 
-    keeper = threading.Thread(target=keep_up, daemon=True)
     try:
         while not answers():
             if process.poll() is not None:
                 raise EfireError(f"The Prefect server on {HOST}:{port} stopped with status {process.returncode}.")
             time.sleep(0.2)
-        keeper.start()
-        yield
+        with alongside(keep_up):
+            yield
     finally:
-        ended.set()
-        if keeper.is_alive():
-            keeper.join()
         process.communicate()
 
 
-def answers(seconds: float = 5) -> bool:
+def answers() -> bool:
     """Whether anything answers at the current `api.url`."""
     import httpx
     from prefect import get_client
     from prefect.settings import temporary_settings
 
-    with temporary_settings({"client.max_retries": 0, "api.request_timeout": seconds}):
+    with temporary_settings({"client.max_retries": 0, "api.request_timeout": ANSWER_SECONDS}):
         try:
             with get_client(sync_client=True) as client:
                 client.hello()

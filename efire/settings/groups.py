@@ -12,6 +12,7 @@ TITLES = {
     "Inputs": "More inputs",
     "Job": "Publishing",
     "ReadOptions": "Reading",
+    "NameOptions": "Names",
     "PlusOptions": "Evidence",
     "": "",
     "Settings": "Tuning",
