@@ -59,8 +59,8 @@ def context(parsed):
 
 
 def accuracy(mentions, relations: list[Relation]) -> float:
-    """Every sentence states one of the relations, so none is passed over for the length of its path."""
-    scores = ZeroShot(relations, max_path=100).scores(mentions)
+    """Every sentence states one of the relations, so none is passed over as hopeless or for the length of its path."""
+    scores = ZeroShot(relations, max_path=100, hopeless=-np.inf).scores(mentions)
     return np.mean([max(own, key=own.get) == each.relation for own, each in zip(scores, mentions, strict=True)])
 
 

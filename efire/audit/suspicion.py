@@ -86,7 +86,9 @@ class Auditor:
     def _log_odds(self, features: Matrix, triples: Facts) -> Weights:
         # Trees cannot tell how far beyond their last split a fact lies, and the regression can.
         odd = np.minimum(self.linear.parts(features).sum(axis=1), 0)
-        return np.asarray(self.trees.decision_function(self._with_relation(features, triples)) + self.level + odd / 2).round(6)
+        return np.asarray(
+            self.trees.decision_function(self._with_relation(features, triples)) + self.level + odd / 2
+        ).round(6)
 
     def _with_relation(self, features: Matrix, triples: Facts) -> Matrix:
         """What is usual differs from one relation to the next."""

@@ -32,27 +32,33 @@ def hypothesis(template: str, subject: str, object_: str) -> str:
     return object_.join(part.replace("{subject}", subject) for part in template.split("{object}")).rstrip(".") + "."
 
 
-def premise(parsed: Parsed, subject: str, object_: str, subject_type: str | None = None) -> str:
-    """Given the whole sentence, the model credits a pair with the relations of others."""
+def premises(parsed: Parsed, subject: str, object_: str, subject_type: str | None) -> tuple[str, str]:
+    """The part that joins the two, and the whole. On the whole alone, a pair is credited with others' relations."""
     if parsed.sentence.doc.lang_ != "en":
-        return str(parsed.sentence.text)
+        return parsed.sentence.text, parsed.sentence.text
     if subject_type in PEOPLE and (life := _life(parsed)):
-        return f"{subject} was born in {life[0]} and died in {life[1]}."
+        said = f"{subject} was born in {life[0]} and died in {life[1]}."
+        return said, said
     path, kept = joining(parsed), {*parsed.head, *parsed.tail}
     for token in path:
         beside = [each for each in token.children if each.dep_ in (*QUALIFIERS, *ARGUMENTS)]
         kept |= {token, *beside, *(each for child in beside for each in child.children if each.dep_ in QUALIFIERS)}
-    names, words = {parsed.head[0]: subject, parsed.tail[0]: object_}, []
+    return _retold(parsed, subject, object_, kept), _retold(parsed, subject, object_, set(parsed.sentence))
+
+
+def _retold(parsed: Parsed, subject: str, object_: str, kept: set["Token"]) -> str:
+    names, words, path = {parsed.head[0]: subject, parsed.tail[0]: object_}, [], joining(parsed)
     for token in parsed.sentence:
         if token in names:
             words.append(names[token] + " 's" * (token.tag_ == "PRP$"))
-        elif token in parsed.head or token in parsed.tail:
+        elif token in parsed.head or token in parsed.tail or token.is_space:
             continue
         elif token.text == "," and _is_address(token, path):
             words.append("in")
         elif token in kept or (words and token.text in (",", "(", "-") and words[-1] not in (",", "(", "-")):
             words.append(token.text)
-    return re.sub(r" (?=,|'s)", "", " ".join(words)).replace(" - ", "-").replace(" ( ", ", ").rstrip(",(- .") + "."
+    text = re.sub(r" (?=,|'s)", "", " ".join(words)).replace(" - ", "-")
+    return (text if ")" in words else text.replace(" ( ", ", ")).rstrip(",(- .") + "."
 
 
 def joining(parsed: Parsed) -> list["Token"]:

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from efire.extractors.base import Extractor, Found, batches
 from efire.extractors.entailment import entailment
 from efire.extractors.pairs import found_in
-from efire.extractors.premises import hypothesis, joining, premise, templates
+from efire.extractors.premises import hypothesis, joining, premises, templates
 from efire.extractors.relations import Relation
 from efire.extractors.settings import ENTAILMENT_MODEL
 from efire.text.corpus import Mention
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 LEAST_SCORE = 0.1
 MAX_PATH = 7
+# The log-odds below which a reading is not checked against its whole sentence.
+HOPELESS = 0.0
 # The model says yes too readily. Its log-odds are scaled, and lowered for each name of no type and each other name
 # between the two. The figures are those of a logistic regression on the dev splits of CoNLL04 and Re-DocRED, rounded.
 SCALE, BIAS, UNTYPED, BETWEEN = 0.7, -2.0, -1.2, -0.5
@@ -36,12 +38,19 @@ class Reading(NamedTuple):
     object: str
 
 
+class Question(NamedTuple):
+    part: str
+    whole: str
+    hypothesis: str
+
+
 @dataclass
 class ZeroShot(Extractor):
     relations: Sequence[Relation]
     model: str = ENTAILMENT_MODEL
     spacy_model: str = ENGLISH
     max_path: int = MAX_PATH
+    hopeless: float = HOPELESS
 
     parses = entities = True
 
@@ -55,8 +64,7 @@ class ZeroShot(Extractor):
         """Each relation that fits a pair's types is scored on its own, by the best of its phrases."""
         parses = parse_mentions(mentions, self.spacy_model)
         asked = [list(self._questions(*each)) for each in zip(mentions, parses, strict=True)]
-        questions = list(dict.fromkeys(question for own in asked for _, question in own))
-        answers = dict(zip(questions, logit(np.clip(entailment(self.model, questions), 1e-4, 1 - 1e-4)), strict=True))
+        answers = self._answers({question for own in asked for _, question in own})
         odds = _greatest((reading, answers[question]) for own in asked for reading, question in own)
         best = _greatest((rivalry, value) for reading, value in odds.items() for rivalry, _ in _rivalries(reading))
 
@@ -72,16 +80,28 @@ class ZeroShot(Extractor):
             {each.relation: score(each, doubt) for each, _ in own} for own, doubt in zip(asked, doubts, strict=True)
         ]
 
-    def _questions(self, mention: Mention, parsed: Parsed) -> Iterator[tuple[Reading, tuple[str, str]]]:
+    def _answers(self, questions: set[Question]) -> dict[Question, float]:
+        """The mean log-odds on the part and on the whole. The whole is costly, and is read only if it might matter."""
+        odds = self._log_odds({(each.part, each.hypothesis) for each in questions})
+        open_ = {each for each in questions if odds[each.part, each.hypothesis] > self.hopeless}
+        odds |= self._log_odds({(each.whole, each.hypothesis) for each in open_} - odds.keys())
+        second = {each: odds[each.whole if each in open_ else each.part, each.hypothesis] for each in questions}
+        return {each: (odds[each.part, each.hypothesis] + second[each]) / 2 for each in questions}
+
+    def _log_odds(self, asked: set[tuple[str, str]]) -> dict[tuple[str, str], float]:
+        pairs = sorted(asked)
+        return dict(zip(pairs, logit(np.clip(entailment(self.model, pairs), 1e-4, 1 - 1e-4)), strict=True))
+
+    def _questions(self, mention: Mention, parsed: Parsed) -> Iterator[tuple[Reading, Question]]:
         head, tail = mention.head, mention.tail
         fitting = [relation for relation in self.relations if relation.admits(head.type, tail.type)]
         if fitting and len(joining(parsed)) <= self.max_path:
             subject, object_ = _name(head.entity, parsed.head), _name(tail.entity, parsed.tail)
-            said = premise(parsed, subject, object_, head.type)
+            said = premises(parsed, subject, object_, head.type)
             for relation in fitting:
                 reading = Reading((mention.document, mention.sentence), head.entity, relation.name, tail.entity)
                 for template in templates(relation, self.spacy_model):
-                    yield reading, (said, hypothesis(template, subject, object_))
+                    yield reading, Question(*said, hypothesis(template, subject, object_))
 
 
 def _rivalries(reading: Reading) -> list[tuple[Reading, float]]:

@@ -12,7 +12,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 from efire.engine.source import suffix_of
 from efire.errors import InputError
 from efire.text.corpus import Argument, Mention, in_tokens, parse, read_corpus, read_lines, tokenize, word_offsets
-from efire.text.formats import read_text
+from efire.text.formats import READERS, read_text
 from efire.text.modality import is_asserted_between
 from efire.text.parsing import span_at
 from efire.text.sentences import TABLES, GivenSpan, Sentence, nearest_pairs, sentence_bounds, split
@@ -107,7 +107,7 @@ class _Pair(BaseModel):
 
 def holds_pairs(path: Path) -> bool:
     """Whether it is a corpus in OpenNRE's format, as which an empty file counts."""
-    if suffix_of(path) == ".pdf":
+    if suffix_of(path) in READERS:
         return False
     with suppress(ValueError):
         return next((bool(parse(_Pair, line)) for _, line in read_lines(path)), True)

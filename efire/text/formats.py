@@ -44,7 +44,7 @@ def _markdown(source: Source) -> Iterator[str]:
         parts = [
             each for each in block.children or () if each.type in ("text", "code_inline", "softbreak", "hardbreak")
         ]
-        yield "".join(each.content or " " for each in parts)
+        yield "".join(" " if each.type.endswith("break") else each.content for each in parts)
 
 
 def _html(source: Source) -> Iterable[str]:

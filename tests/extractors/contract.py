@@ -19,6 +19,7 @@ class Contract:
     options = MappingProxyType({})
     least_ap = 0.8
     repeatable = True
+    tolerance = 1e-3
 
     @pytest.fixture(scope="class")
     @classmethod
@@ -69,7 +70,7 @@ class Contract:
         for one, other in zip(alone, found, strict=False):
             assert one._replace(scores={}) == other._replace(scores={})
             for relation in {*one.scores, *other.scores}:
-                assert one.scores.get(relation, 0) == pytest.approx(other.scores.get(relation, 0), abs=1e-3)
+                assert one.scores.get(relation, 0) == pytest.approx(other.scores.get(relation, 0), abs=self.tolerance)
 
     def test_no_text_gives_no_mentions(self, extractor):
         for documents in ([], [Document("empty", "", []), Document("blank", " \n", [])]):

@@ -1,0 +1,62 @@
+import pytest
+
+from efire.errors import EfireError
+from efire.extractors.entailment import entailment
+from efire.extractors.extraction import run_on
+from efire.extractors.premises import templates
+from efire.extractors.relations import Relation, Slot
+from efire.extractors.zero_shot import ZeroShot
+from efire.text.documents import Document
+from tests.extractors.biographies import UntrainedContract
+
+pytestmark = [pytest.mark.text, pytest.mark.neural]
+
+PERSON, PLACE, DATE = (Slot([tag], [tag]) for tag in ("person", "gpe", "date"))
+
+
+def facts(text, *relations):
+    found = run_on(ZeroShot(relations), [Document("a", text)])
+    return {(each.subject, *each.scores, each.object) for each in found if max(each.scores.values()) > 0.4}
+
+
+class TestZeroShot(UntrainedContract):
+    tolerance = 0.03  # of half precision
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def extractor(cls):
+        return ZeroShot([Relation(name, PERSON, PLACE) for name in ("born_in", "died_in")])
+
+
+def test_a_relation_goes_to_the_pair_that_has_it():
+    text = "John Smith, who met Mary Jones in Paris, was born in Boston. Mary Jones was not born in Denver."
+    assert facts(text, Relation("born_in", PERSON, PLACE)) == {("John Smith", "born_in", "Boston")}
+
+
+def test_dates_in_brackets_are_a_life_and_a_phrase_stands_for_a_name():
+    relations = Relation("dateOfBirth", PERSON, DATE), Relation("P570", PERSON, DATE, ["died in"])
+    assert facts("John Smith (1900 – 1980) was a poet.", *relations) == {
+        ("John Smith", "dateOfBirth", "1900"),
+        ("John Smith", "P570", "1980"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("born_in", "X was born in Y"),
+        ("died_in", "X died in Y"),
+        ("WORK_FOR", "X works for Y"),
+        ("part of", "X is part of Y"),
+        ("acquired", "X acquired Y"),
+        ("hasCapital", "The capital of X is Y"),
+        ("http://schema.org/spouse", "The spouse of X is Y"),
+    ],
+)
+def test_a_name_becomes_a_sentence(name, said):
+    assert [each.format(subject="X", object="Y") for each in templates(Relation(name))] == [said]
+
+
+def test_a_folder_with_no_model_is_reported(tmp_path):
+    with pytest.raises(EfireError, match="--entailment-model"):
+        entailment(str(tmp_path), [("a", "b")])

@@ -1,0 +1,78 @@
+import pytest
+
+from efire.text.documents import Document
+from efire.text.matcher import Matcher
+from efire.text.parsing import ENGLISH
+from efire.text.preparation import prepared
+
+pytestmark = pytest.mark.text
+
+
+def read(text, names=None):
+    [document] = prepared([Document("a", text)], ENGLISH, True, True, names)
+    return document
+
+
+def named(text, names=None):
+    return [(text[each.start : each.end], each.entity) for each in read(text, names).entities]
+
+
+def test_pronouns_and_short_names_go_to_the_full_name():
+    found = named("Marie Curie was born in Warsaw. She moved to Paris, where Curie taught. Her husband died.")
+    assert [words for words, entity in found if entity == "Marie Curie"] == ["Marie Curie", "She", "Curie", "Her"]
+
+
+def test_he_and_she_are_two_people():
+    found = dict(named("Mary Smith lives in Ohio. She hired John Brown. He lives in Texas."))
+    assert (found["She"], found["He"]) == ("Mary Smith", "John Brown")
+
+
+def test_a_description_and_an_acronym_go_to_what_was_so_called():
+    found = dict(named("General Motors Corporation (GM) is a company. The company is large. It makes cars."))
+    assert found["GM"] == found["The company"] == found["It"] == "General Motors Corporation"
+
+
+def test_a_reference_to_nothing_is_no_entity():
+    assert named("He left. The company closed. It is said that it rained.") == []
+
+
+def test_dates_are_whole_and_a_range_is_two():
+    found = read("John Smith (5 February 1911 – March 3, 1971) paid $1999 in 1950.").entities
+    assert [each.entity for each in found if each.type == "DATE"] == ["5 February 1911", "March 3, 1971", "1950"]
+
+
+def test_a_listed_name_wins_but_not_inside_a_longer_one():
+    names = Matcher([("Q1", "aspirin", "Drug"), ("Q2", "York", None)])
+    assert named("They sell aspirin in New York.", names) == [("aspirin", "Q1"), ("New York", "New York")]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_fact"),
+    [
+        ("Microsoft bought Nokia.", True),
+        ("Reporters said that Microsoft bought Nokia.", True),
+        ("Microsoft not only bought Nokia, it kept it.", True),
+        ("Microsoft, which bought Nokia, will not grow.", True),
+        ("Microsoft did not hesitate, but bought Nokia.", True),
+        ("Microsoft did not buy Nokia.", False),
+        ("Microsoft never bought Nokia.", False),
+        ("Microsoft may buy Nokia.", False),
+        ("Microsoft plans to buy Nokia.", False),
+        ("Microsoft failed to buy Nokia.", False),
+        ("If Microsoft bought Nokia, prices would rise.", False),
+        ("Analysts denied that Microsoft bought Nokia.", False),
+        ("It is not true that Microsoft bought Nokia.", False),
+        ("There were rumours that Microsoft bought Nokia.", False),
+        ("Did Microsoft buy Nokia?", False),
+    ],
+)
+def test_what_is_denied_or_supposed_gives_no_pair(text, is_fact):
+    assert (("Microsoft", "Nokia") in [each.pair for each in read(text).mentions()]) == is_fact
+
+
+def test_a_heading_is_a_sentence_and_a_long_text_is_parsed_in_pieces():
+    text = "Early life\n\n" + "John Smith was born in Ohio. " * 200
+    document = read(text)
+    sentences = [each.text for each in document.sentences()]
+    assert document.parse.text == text
+    assert sentences == ["Early life", *["John Smith was born in Ohio."] * 200]
