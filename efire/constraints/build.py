@@ -1,9 +1,14 @@
 """Bring the constraints of a run into force: what the KB teaches, plus the user's own, less what the user allows."""
 
+import numpy as np
+from scipy import sparse
+
 from efire.constraints.enforce import ConstraintsReport, enforce_constraints
 from efire.constraints.files import read_constraints, read_kbs
+from efire.constraints.overlaps import Overlaps
 from efire.engine.runner import Runner
 from efire.engine.steps import Output, Work, step
+from efire.engine.tables import open_tables
 from efire.errors import InputError
 from efire.names.matching import require_shared_relation, respell
 from efire.read.keys import NAMING
@@ -69,5 +74,15 @@ def learn_constraints(work: Work) -> None:
             f"The KB has ten or more facts of each of {count:,} relations, and constraints are learnt among at most "
             f"{MAX_LEARNT_RELATIONS:,}. Keep to those in use (`efire learn --mentions`), or use --relation-aliases."
         )
-    work.db.run("constraints/learnt_rules")
+    db = work.db
+    db.run("constraints/kb_slots")
+    if not len(tested := db.arrays("FROM tested_slots")["slot"]):
+        open_tables(db, {"learnt": []})
+    else:
+        slot, entity, facts = db.arrays("FROM seats").values()
+        overlaps = Overlaps.of(sparse.csr_array((facts, (slot, np.unique(entity, return_inverse=True)[1]))), tested)
+        unique = overlaps.unique()
+        columns = map(np.concatenate, zip((unique[0], *unique), *overlaps.clashes(), strict=True))
+        db.load("found", **dict(zip(("slot", "other_slot", "support", "strength"), columns, strict=True)))
+        db.run("constraints/learnt_rules")
     work.save("learnt")

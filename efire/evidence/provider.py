@@ -1,8 +1,10 @@
 """What a provider of evidence is: a step that gives candidates some terms, each with its weight and its wording."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from efire.engine.runner import Runner
 from efire.engine.steps import Step, Work
 
 
@@ -17,11 +19,12 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Provider:
-    """Its step adds a part to the table `terms`, unless the setting `switch` is off."""
+    """Its step adds a part to the table `terms`, unless the setting `switch` is off or it has nothing to go on."""
 
     step: Step[..., Any]
     terms: dict[str, Term]
     switch: str | None = None
+    applies: Callable[[Runner], bool] = lambda run: True
 
 
 def save_terms(work: Work, view: str) -> None:

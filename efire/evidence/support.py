@@ -1,6 +1,6 @@
 """Screen the candidates, set them against the KB, and sum the support of their mentions."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -22,8 +22,12 @@ REASONS = {
 }
 
 
-class SupportReport(TypedDict, total=False):
-    unknown_relations: dict[str, int]
+class SupportReport(TypedDict):
+    sources: int
+    unknown_relations: NotRequired[dict[str, int]]
+    # What the providers that need a KB find, if they run.
+    hierarchies: list[str]
+    mined_rules: int
 
 
 @step(
@@ -43,7 +47,8 @@ def number_kb(work: Work) -> None:
 @step(
     reads="scores readings triples shortlisted entities relations constraints kb_names",
     may_read="kb kb_periods schema_names periods aliases names vague_names",
-    writes="standings support quotations source_scales kb_conflicts",
+    writes="standings support source_scales kb_conflicts",
+    may_write="quotations",
     summarised=True,
 )
 def gather_support(
@@ -66,8 +71,14 @@ def gather_support(
     db.run("evidence/support", votes=votes)
     db.run("evidence/source_scales")
     db.run("evidence/standings", min_sources=min_sources)
-    work.save("standings", "support", "quotations", "source_scales", "kb_conflicts")
-    return {"unknown_relations": _unknown_relations(work)} if closed_schema else {}
+    work.save("standings", "support", "source_scales", "kb_conflicts")
+    if db.rows("FROM quotations LIMIT 1"):
+        work.save("quotations")
+    sources = db.value("SELECT count(*) FROM (SELECT DISTINCT source FROM support)")
+    report: SupportReport = {"sources": sources, "hierarchies": [], "mined_rules": 0}
+    if closed_schema:
+        report["unknown_relations"] = _unknown_relations(work)
+    return report
 
 
 def _unknown_relations(work: Work) -> dict[str, int]:

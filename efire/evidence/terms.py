@@ -30,7 +30,7 @@ MEANINGS = {name: term.meaning for name, term in TERMS.items()} | {
 def gather_terms(run: Runner) -> None:
     def consult(providers: Iterable[Provider]) -> None:
         for provider in providers:
-            if provider.switch is None or getattr(run.settings, provider.switch):
+            if (provider.switch is None or getattr(run.settings, provider.switch)) and provider.applies(run):
                 run(provider.step)
 
     consult(OWN)

@@ -23,7 +23,7 @@ SELECT subject, relation, object,
     CASE
         WHEN correct THEN 'your labels mark it right' WHEN NOT correct THEN 'your labels mark it wrong'
         WHEN breach IS NOT NULL THEN breach
-        WHEN suspicion >= 0.05 AND cause >= 0 THEN $causes[cause + 1]
+        WHEN (suspicion >= 0.05 OR value IS NOT NULL) AND cause >= 0 THEN $causes[cause + 1]
         ELSE 'nothing speaks against it'
     END AS reason,
     CASE WHEN correct IS NOT TRUE THEN coalesce(rival_value, e.name) END AS suggestion,

@@ -5,7 +5,6 @@ WITH ranked AS (
     SELECT *, dense_rank() OVER (ORDER BY source) - 1 AS voter, count(*) OVER (PARTITION BY source) AS triples,
         (rank() OVER by_score - 1 + count(*) OVER by_score) / 2 / triples AS percentile
     FROM support
-    WHERE $several
     WINDOW by_score AS (PARTITION BY source ORDER BY peak)
 )
 SELECT row_number() OVER (ORDER BY id, voter) - 1 AS ballot, id, relation, source, voter, dense_rank() OVER (ORDER BY topic) - 1 AS topic,

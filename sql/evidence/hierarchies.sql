@@ -15,9 +15,12 @@ GROUP BY relation;
 CREATE TABLE kb_links AS FROM oriented(kb_facts, fanning);
 
 CREATE TABLE shapes AS
-WITH nested AS (
+WITH counted AS MATERIALIZED (
+    -- What has a great many containers is on no one chain, and pairing them all would take long.
+    SELECT *, count(*) OVER (PARTITION BY relation, member) AS containers FROM kb_links QUALIFY containers <= 50
+), nested AS (
     SELECT DISTINCT near.relation, near.member
-    FROM kb_links near JOIN kb_links up ON (up.relation, up.member) = (near.relation, near.container)
+    FROM (FROM counted WHERE containers > 1) near JOIN counted up ON (up.relation, up.member) = (near.relation, near.container)
     SEMI JOIN kb_links far ON (far.relation, far.member, far.container) = (near.relation, near.member, up.container)
 ), members AS (
     SELECT relation, count(*) AS members, count(*) FILTER (containers = 1 OR nested.member IS NOT NULL) AS chained

@@ -5,11 +5,15 @@ WITH summed AS (
     FROM support
     GROUP BY id
 ), pair_mentions AS (
-    SELECT s.id AS subject, o.id AS object, count(*) AS of_pair
-    FROM (FROM mentions ANTI JOIN repeats USING (file, mention)) m
-    JOIN entities s ON s.key = m.subject JOIN entities o ON o.key = m.object
+    -- By hash, which spares every mention the two joins to its entities' ids.
+    SELECT hash(hash(subject), hash(object)) AS pair, count(*) AS of_pair
+    FROM mentions ANTI JOIN repeats USING (file, mention)
     WHERE $comparable
     GROUP BY ALL
+), paired AS (
+    SELECT t.id, subject, object, hash(s.hashed, o.hashed) AS pair
+    FROM standings t
+    JOIN (SELECT id, hash(key) AS hashed FROM entities) s ON s.id = subject JOIN (SELECT id, hash(key) AS hashed FROM entities) o ON o.id = object
 )
 SELECT id,
     CASE WHEN $comparable THEN ln(best / (1 - best)) END AS confidence,
@@ -17,4 +21,4 @@ SELECT id,
     CASE WHEN $several THEN 0.5 * (1 - 1 / times) ELSE ln(times) END AS repeats,
     ln(CASE WHEN total > 0 AND NOT unscored THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
     -(subject = object)::INTEGER AS self_loop
-FROM standings LEFT JOIN summed USING (id) LEFT JOIN pair_mentions USING (subject, object);
+FROM paired LEFT JOIN summed USING (id) LEFT JOIN pair_mentions USING (pair);

@@ -2,8 +2,7 @@
 CREATE TABLE plain_names AS
 SELECT id, letters(name) AS plain, name IN ('?', '??', '???', '-', '--', '...', '_', '[]', '""') AS blank
 FROM entities
-WHERE $screen AND id IN (SELECT unnest([subject, object]) FROM listed)
-    AND id NOT IN (SELECT id FROM kb_names);
+WHERE $screen AND id NOT IN (SELECT id FROM kb_names);
 
 CREATE TABLE empty_words AS
 WITH null_words AS (
@@ -17,8 +16,10 @@ WITH null_words AS (
     SELECT id FROM plain_names JOIN entities USING (id)
     WHERE plain IN ('none', 'null', 'nil', 'undefined', 'string', 'number', 'amount', 'date', 'value', 'subject', 'object')
         OR lower(name) = 'n/a' OR id IN (FROM type_names)
-), ends AS (
-    SELECT id, relation, unnest([subject, object]) AS entity FROM listed
+), suspects AS MATERIALIZED (
+    FROM null_words UNION FROM data_types UNION SELECT id FROM plain_names WHERE plain IN (SELECT local_name(name) FROM relations)
+), ends AS MATERIALIZED (
+    FROM (SELECT id, relation, unnest([subject, object]) AS entity FROM listed) WHERE entity IN (FROM suspects)
 )
 SELECT ends.id, entity
 FROM ends

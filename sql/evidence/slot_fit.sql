@@ -20,9 +20,11 @@ LEFT JOIN unique_slots u USING (slot);
 
 -- How many entities two slots share in the KB, as a share of the smaller.
 CREATE TABLE slot_sizes AS SELECT slot, count(*) AS size FROM kb_seats GROUP BY slot;
+-- An entity in hundreds of slots is of no one kind, and would pair them all.
+CREATE TABLE telling_seats AS FROM kb_seats QUALIFY count(*) OVER (PARTITION BY entity) <= 200;
 CREATE TABLE slot_overlaps AS
 SELECT a.slot, b.slot AS other, count(*) AS shared
-FROM (FROM kb_seats WHERE slot >= 0) a JOIN kb_seats b USING (entity)
+FROM (FROM telling_seats WHERE slot >= 0) a JOIN telling_seats b USING (entity)
 GROUP BY ALL;
 
 CREATE TABLE kb_fit AS
@@ -30,7 +32,7 @@ WITH compared AS (
     SELECT entity, mine.slot, held.slot = mine.slot AS same, least(a.size, b.size) AS smaller,
         coalesce(shared, 0) / (smaller + 1) AS overlap
     FROM (SELECT DISTINCT entity, slot FROM ends) mine
-    JOIN kb_seats held USING (entity)
+    JOIN telling_seats held USING (entity)
     JOIN slot_sizes a ON a.slot = mine.slot
     JOIN slot_sizes b ON b.slot = held.slot
     LEFT JOIN slot_overlaps o ON o.slot = mine.slot AND o.other = held.slot

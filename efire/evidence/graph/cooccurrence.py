@@ -3,12 +3,15 @@
 import numpy as np
 from scipy import sparse
 
+from efire.evidence.graph.graph import cells
 from efire.solver.problem import Indices, Weights
 
 # The fit inverts a square matrix of this many of the commonest traits. Rarer ones are predicted as 0.
 MOST_TRAITS = 1200
 LEAST_HOLDERS = 3
 ROWS_AT_ONCE = 4000
+# How many steps of a dense product cost as much as one picked cell.
+SPARSE_COST = 30
 
 
 class Cooccurrence:
@@ -38,7 +41,16 @@ class Cooccurrence:
 
     def _left_out(self, held: sparse.csr_array, row: Indices, column: Indices) -> Weights:
         """Ridge regression's leave-one-out formula, for the regression of each column on the others."""
-        projected, stored = held @ self.inverse, held.tocoo()
-        leverage = np.bincount(stored.row, stored.data * projected[stored.row, stored.col], held.shape[0])
-        residual = projected[row, column] / self.inverse[column, column]
-        return np.asarray(held[row, column] - residual / (1 - leverage[row] + residual * projected[row, column]))
+        stored = held.tocoo()
+        wanted = np.r_[stored.row, row], np.r_[stored.col, column]
+        own, projected = np.split(self._projected(held, *wanted), [stored.nnz])
+        leverage = np.bincount(stored.row, stored.data * own, held.shape[0])
+        residual = projected / self.inverse[column, column]
+        return np.asarray(cells(held, row, column) - residual / (1 - leverage[row] + residual * projected))
+
+    def _projected(self, held: sparse.csr_array, row: Indices, column: Indices) -> Weights:
+        """Some cells of `held @ inverse`. Most entities have a trait or two, and then the whole product is a waste."""
+        if np.diff(held.indptr)[row].sum() * SPARSE_COST > held.nnz * len(self.inverse):
+            return np.asarray((held @ self.inverse)[row, column])
+        terms = held[row].tocoo()
+        return np.bincount(terms.row, terms.data * self.inverse[terms.col, column[terms.row]], len(row)).astype(float)

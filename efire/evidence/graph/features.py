@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from efire.evidence.graph.cooccurrence import Cooccurrence
-from efire.evidence.graph.graph import Facts, Graph, cells, looked_up
+from efire.evidence.graph.graph import Facts, Graph, cells
 from efire.evidence.graph.paths import Rules
 from efire.solver.problem import Indices, Weights
 
@@ -39,8 +39,11 @@ class Describer:
     def __init__(self, graph: Graph, words: sparse.csr_array, rules: Rules) -> None:
         self.graph, self.words, self.rules = graph, words, rules
         entity, slot, other = graph.facts.ends()
-        self.values, value = np.unique(slot * graph.entities + other, return_inverse=True)
-        held = sparse.csr_array((np.tile(graph.facts.weight, 2), (entity, value)), (graph.entities, len(self.values)))
+        # A value is an entity in a slot, as seen from the other end. This numbers each, from 1.
+        numbers = graph.seats.copy()
+        numbers.data = np.arange(1.0, numbers.nnz + 1)
+        self.values, value = numbers, cells(numbers, other, slot ^ 1).astype(np.int64) - 1
+        held = sparse.csr_array((np.tile(graph.facts.weight, 2), (entity, value)), (graph.entities, numbers.nnz))
         self.by_value, self.by_slot = Cooccurrence(held, VALUE_PENALTY), Cooccurrence(graph.holds, SLOT_PENALTY)
 
     def describe(self, triples: Facts) -> Matrix:
@@ -50,7 +53,7 @@ class Describer:
         own = np.tile(triples.weight, 2)
         degree = np.maximum(graph.seats.sum(axis=1)[entity] - own, 0)
         known = np.minimum(degree, 1)
-        value = looked_up(self.values, np.arange(len(self.values)), slot * graph.entities + other, -1)
+        value = cells(self.values, other, slot ^ 1).astype(np.int64) - 1
         # Many triples share a seat, and what depends on that alone is worked out once.
         seats, seat = np.unique(entity * 2 * graph.relations + slot, return_inverse=True)
         sitter, place = np.divmod(seats, 2 * graph.relations)

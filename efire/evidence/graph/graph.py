@@ -76,6 +76,13 @@ def looked_up(keys: Indices, values: NDArray[Any], wanted: Indices, default: flo
 
 
 def cells(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Weights:
-    stored = matrix.tocoo()
+    if not len(rows):
+        return np.zeros(0)
+    # SciPy searches a row by halves only if its columns are in order, and if many cells are asked for at once.
+    matrix = matrix.tocsr()
+    matrix.sum_duplicates()
+    if len(rows) > matrix.nnz // 10:
+        return np.asarray(matrix[rows, columns], float)
     width = np.int64(matrix.shape[1])
-    return looked_up(*summed(stored.row * width + stored.col, stored.data), rows * width + columns)
+    keys = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr)) * width + matrix.indices
+    return looked_up(keys, matrix.data, rows * width + columns)

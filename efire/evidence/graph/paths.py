@@ -1,14 +1,17 @@
 """Rules of one or two steps: how often a path between two entities comes with a given relation between them."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from efire.evidence.graph.graph import Facts, Graph, looked_up, summed
-from efire.solver.problem import Flags, Indices, Weights, pairs_within
+from efire.evidence.graph.graph import Facts, Graph, cells, looked_up, summed
+from efire.solver.problem import Flags, Indices, Weights, incidence, pairs_within
 
 # Paths are sought from the end with fewer facts, and not at all between two ends that both have more than this.
 MOST_STEPS = 300
+# No path leads through an entity that is in more slots than this.
+MOST_SLOTS = 200
 STEPS_AT_ONCE = 2_000_000
 # Imagined paths without the relation, so that a rule seen twice is not sure.
 DOUBT = 5
@@ -30,9 +33,11 @@ class Rules:
         self.graph, self.slots = graph, 2 * graph.relations
         entity, slot, other = graph.facts.ends()
         order = np.argsort(entity * graph.entities + other, kind="stable")
-        self.entity, self.slot, self.other = entity[order], slot[order], other[order]
-        self.pair, self.weight = self.entity * graph.entities + self.other, np.tile(graph.facts.weight, 2)[order]
+        self.slot, self.other = slot[order], other[order]
+        self.pair, self.weight = entity[order] * graph.entities + self.other, np.tile(graph.facts.weight, 2)[order]
+        self.links = incidence(entity, other, (graph.entities, graph.entities))
         self.degree = np.bincount(entity, minlength=graph.entities)
+        self.passable = np.diff(graph.seats.indptr) <= MOST_SLOTS
         self.sample = Graph(sample, graph.entities, graph.relations)
         self.share = min(1, most / max(len(facts.weight), 1))
         found = self.paths(sample)
@@ -41,9 +46,9 @@ class Rules:
     def confidences(self, triples: Facts) -> tuple[Paths, Weights]:
         """Each path between a triple's ends, with its rule's confidence as it would be without that triple."""
         found = self.paths(triples)
-        own = self.sample.weight_of(triples)[found.row] * found.weight
+        own = self.sample.weight_of(triples.take(found.row)) * found.weight
         hits = np.maximum(looked_up(*self.hits, self._rules(found, triples)) - own, 0)
-        confidence = np.minimum(hits / (self.share * self._counts(found.kind) + DOUBT), 1)
+        confidence = np.minimum(hits / (self.share * looked_up(*self._counts, found.kind) + DOUBT), 1)
         return found, found.weight * confidence
 
     def is_direct(self, kind: Indices) -> Flags:
@@ -64,8 +69,10 @@ class Rules:
     def _two_steps(self, rows: Indices, subject: Indices, object_: Indices) -> Paths:
         forward = self.degree[subject] <= self.degree[object_]
         near, far = np.where(forward, subject, object_), np.where(forward, object_, subject)
-        row, first = pairs_within(self.entity, near, near + 1)
-        onward = (self.other[first] != near[row]) & (self.other[first] != far[row])
+        row = np.repeat(np.arange(len(near)), self.degree[near])
+        first = np.arange(len(row)) + (self.degree.cumsum()[near] - self.degree[near].cumsum())[row]
+        middle = self.other[first]
+        onward = (middle != near[row]) & (middle != far[row]) & self.passable[middle]
         row, first = row[onward], first[onward]
         step, second = self._edges(self.other[first], far[row])
         row, first = row[step], first[step]
@@ -77,17 +84,19 @@ class Rules:
         return Paths(rows[keys // self.slots**2], keys % self.slots**2, weight)
 
     def _edges(self, start: Indices, end: Indices) -> tuple[Indices, Indices]:
-        pair = start * self.graph.entities + end
-        return pairs_within(self.pair, pair, pair + 1)
+        # Few pairs are linked, and looking within one entity's links is much faster than searching them all.
+        rows = np.flatnonzero(cells(self.links, start, end))
+        pair = start[rows] * self.graph.entities + end[rows]
+        row, edge = pairs_within(self.pair, pair, pair + 1)
+        return rows[row], edge
 
     def _rules(self, found: Paths, triples: Facts) -> Indices:
         return found.kind * self.graph.relations + triples.relation[found.row]
 
-    def _counts(self, kind: Indices) -> Weights:
+    @cached_property
+    def _counts(self) -> tuple[Indices, Weights]:
         """How many paths of each kind the graph has."""
         seats = self.graph.seats
-        meetings = (seats.T @ seats).tocoo()
-        kinds = np.r_[
-            (meetings.row.astype(np.int64) ^ 1) * self.slots + meetings.col, self.slots**2 + np.arange(self.slots)
-        ]
-        return looked_up(*summed(kinds, np.r_[meetings.data, seats.sum(axis=0)]), kind)
+        meetings = (seats[self.passable].T @ seats[self.passable]).tocoo()
+        two_steps = (meetings.row.astype(np.int64) ^ 1) * self.slots + meetings.col
+        return summed(np.r_[two_steps, self.slots**2 + np.arange(self.slots)], np.r_[meetings.data, seats.sum(axis=0)])

@@ -60,4 +60,5 @@ PROVIDER = Provider(
         )
     },
     switch="hierarchies",
+    applies=lambda run: bool(run.paths("kb") or run.settings.contains or run.settings.part_of),
 )

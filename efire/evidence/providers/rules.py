@@ -25,4 +25,5 @@ PROVIDER = Provider(
         "rule": Term(1.5, "support from another fact on the pair, by a rule mined from the KB"),
     },
     switch="rules",
+    applies=lambda run: bool(run.paths("kb")),
 )

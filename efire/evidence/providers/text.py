@@ -22,4 +22,5 @@ PROVIDER = Provider(
         ),
     },
     switch="screen",
+    applies=lambda run: bool(run.paths("quotations")),
 )

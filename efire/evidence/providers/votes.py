@@ -6,6 +6,7 @@ from scipy import sparse
 
 from efire.engine.steps import Work, step
 from efire.evidence.provider import Provider, Term, save_terms
+from efire.evidence.support import gather_support
 from efire.solver.problem import Indices, Weights
 
 # Dependence is sought among this many of the largest sources.
@@ -21,8 +22,7 @@ LEAST_AGREEMENT, FULL_AGREEMENT = 0.05, 0.65
 def count_votes(work: Work) -> None:
     """Give each source one vote on a triple. Sources that depend on each other share one."""
     db = work.db
-    [(several, comparable)] = db.rows("SELECT several, comparable FROM source_scales")
-    db.run("evidence/ballots", several=several, comparable=comparable)
+    db.run("evidence/ballots", comparable=db.value("SELECT comparable FROM source_scales"))
     triple, source, topic, relation = db.arrays(
         "SELECT id, voter, topic, relation FROM ballots ORDER BY ballot"
     ).values()
@@ -39,8 +39,6 @@ def count_votes(work: Work) -> None:
 
 def _level(triple: Indices, source: Indices, topic: Indices) -> float:
     """A vote is worth more where the sources on a topic mostly bear each other out."""
-    if not len(triple):
-        return 0.0
     present = np.diff(sparse.csr_array((np.ones(len(triple)), (topic, source))).indptr)[topic] - 1
     agreeing = np.minimum(np.bincount(triple)[triple] - 1, present)
     return round(
@@ -82,8 +80,6 @@ def _reliability(source: Indices, relation: Indices, agreement: Weights) -> tupl
         group = np.unique(keys, return_inverse=True)[1]
         return np.asarray((np.bincount(group, values)[group] + weight * prior) / (np.bincount(group)[group] + weight))
 
-    if not len(source):
-        return agreement, agreement
     rate = (agreement + 0.01) / (np.mean(np.bincount(source, agreement) / np.bincount(source)) + 0.01)
     trust = mean(source, rate, 1, SOURCE_PRIOR)
     # Against the relation's other sources, so that a hard relation costs all alike.
@@ -102,4 +98,5 @@ PROVIDER = Provider(
         )
     },
     switch="votes",
+    applies=lambda run: run.reports(gather_support)[-1]["sources"] > 1,
 )
