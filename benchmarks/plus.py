@@ -1,6 +1,6 @@
 """The figures of docs/efire-plus.md.
 
-python -m benchmarks.plus DATA_FOLDER [--only accuracy rivals clean unaided weights]
+python -m benchmarks.plus DATA_FOLDER [--only accuracy rivals clean weights]
 """
 
 import argparse
@@ -50,16 +50,6 @@ def clean(sets: list[Set]) -> None:
     show(rows, "The gold as mentions")
 
 
-def unaided(sets: list[Set]) -> None:
-    """With a set's constraints and no KB, as benchmarks/psl.py runs PSL."""
-    rows = {
-        each.name: metrics(each.run(kb=None, constraints=each.folder / "constraints.tsv"), each.table("gold"))
-        for each in sets
-        if (each.folder / "constraints.tsv").exists()
-    }
-    show(rows, "efire-plus with no KB")
-
-
 def weights(sets: list[Set]) -> None:
     """Search for weights without one family, and run that family with them."""
     tables = {}
@@ -103,7 +93,7 @@ def weights(sets: list[Set]) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (accuracy, rivals, clean, unaided, weights)}
+    sections = {section.__name__: section for section in (accuracy, rivals, clean, weights)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)

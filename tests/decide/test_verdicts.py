@@ -45,7 +45,7 @@ def test_a_clean_graph_comes_back_as_it_is_though_it_has_exceptions():
 
 def test_disbelieved_candidates_together_displace_no_fact():
     rows = [("a", "r", "x", 0.35), *[("a", "q", f"y{n}", 0.25) for n in range(6)]]
-    result = plus(rows, constraints=constraints_frame([("S-S", "q", "r")]))
+    result = plus(rows, constraints=constraints_frame([("S-S", "q", "r")]), context=False)
     weights = by_triple(result, "weight")
     assert sum(weights.values()) > 2 * weights["a", "r", "x"]
     assert triples_of(result.facts) == [("a", "r", "x")]

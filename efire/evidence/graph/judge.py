@@ -17,7 +17,7 @@ from efire.solver.problem import Indices, Weights
 MOST_EXAMPLES, MOST_RULE_FACTS = 10_000, 50_000
 # The weight of each kind of made-up mistake, against that of the facts.
 SWAPPED_OBJECT, SWAPPED_RELATION = 0.3, 0.1
-PENALTY, NEWTON_STEPS = 20, 8
+PENALTY, NEWTON_STEPS, LEAST_WEIGHT = 20, 8, 1000
 
 
 class Examples(NamedTuple):
@@ -46,7 +46,9 @@ class Judge:
         described = self.describer.describe(Facts.joined(*parts))
         kind = np.repeat(np.arange(3), [len(part.weight) for part in parts])
         rows = np.arange(0, len(belief), 1 + len(belief) // (3 * MOST_EXAMPLES))
-        share = (belief[rows].sum() or len(self.hidden.weight)) / len(self.hidden.weight)
+        # The graph weighs as much as the candidates do, or as its own facts if those are few.
+        facts = len(self.hidden.weight)
+        share = max(belief[rows].sum(), min(facts, LEAST_WEIGHT)) / facts if len(rows) else 1
         right = np.r_[belief[rows], share * (kind == 0)]
         wrong = np.r_[1 - belief[rows], share * np.array([0, SWAPPED_OBJECT, SWAPPED_RELATION])[kind]]
         return Scorer(Examples(np.r_[candidates[rows], described], right, wrong), described[kind == 0])
