@@ -10,6 +10,7 @@ import pytest
 from efire.errors import InputError
 from efire.extractors.base import train
 from efire.extractors.extraction import run_on
+from efire.extractors.nary.model import triples_of
 from efire.extractors.registry import settings_for
 from efire.text.documents import Document
 from tests.extractors.contract import Contract
@@ -77,9 +78,7 @@ def deal(seed):
         "spans": spans,
         "rels": [{"class": kind, "spans": [*range(len(roles))], "roles": roles}],
     }
-    members = sorted(zip(roles, entities, strict=False))
-    node = f"{kind}({'; '.join(f'{role}: {name}' for role, name in members)})"
-    return record, [(node, f"{kind}#{role}", name) for role, name in members]
+    return record, triples_of(kind, zip(roles, entities, strict=False))
 
 
 def written(folder, records):

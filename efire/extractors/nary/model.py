@@ -1,5 +1,8 @@
 """The n-ary extractor: classify pairs, take the graph's maximal cliques, and classify those."""
 
+import hashlib
+import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -156,10 +159,9 @@ class Cliques(Extractor):
         for document in documents:
             for scene, _ in scenes(document, self.settings.encoder):
                 for relation, roles, score in self.facts_in(scene):
-                    members = sorted({(role, scene.names[node]) for node, role in roles.items()})
-                    node = f"{relation}({'; '.join(f'{role}: {name}' for role, name in members)})"
-                    for role, name in members if len(members) > 1 else ():
-                        yield Found(node, name, {f"{relation}#{role}": score}, document.id, scene.text)
+                    members = {(role, scene.names[node]) for node, role in roles.items()}
+                    for node, link, name in triples_of(relation, members) if len(members) > 1 else ():
+                        yield Found(node, name, {link: score}, document.id, scene.text)
 
     def _chances(self, name: str, features: "Features") -> Floats:
         space, weights = self.scorers[name]
@@ -167,6 +169,13 @@ class Cliques(Extractor):
 
 
 Features = tuple[Iterable[list[str]], Floats]
+
+
+def triples_of(relation: str, members: Iterable[tuple[str, str]]) -> list[tuple[str, str, str]]:
+    """A node with a triple for each (role, entity), in the form that is resolved whole. One fact has one node."""
+    kind, members = re.sub(r"\W+", "_", relation), sorted(members)
+    node = f"_:{kind}-{hashlib.blake2b(json.dumps([relation, members]).encode(), digest_size=8).hexdigest()}"
+    return [(node, f"{kind}:{'_'.join(role.split())}", name) for role, name in members]
 
 
 def scenes(document: Document, encoder: str | None) -> Iterator[tuple[Scene, list[int]]]:
