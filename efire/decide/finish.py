@@ -28,7 +28,7 @@ def imply(work: Work, cut: float) -> ImpliedReport:
     """Add what the facts imply by a mined rule. Nobody stated it, so it is at most doubtful."""
     db = work.db
     db.run("decide/implied", sure=SURE_RULE, cut=cut)
-    db.write(f"(SELECT {_stored_columns(db)} FROM extended ORDER BY id)", work.folder / "candidates.parquet")
+    db.write(f"(SELECT {stored_columns(db)} FROM extended ORDER BY id)", work.folder / "candidates.parquet")
     return {"implied_candidates": db.value("SELECT count(*) FROM implied")}
 
 
@@ -51,7 +51,7 @@ def admit_doubtful(work: Work, *, keep_doubtful: bool = SETTING, min_precision: 
         # A candidate whose rival was cut has no conflict left to be rejected for.
         db.load("imprecise", id=np.flatnonzero(~accepted & ~opposed(accepted)))
         db.run("decide/settled")
-        db.write(f"(SELECT {_stored_columns(db)} FROM settled)", work.folder / "candidates.parquet")
+        db.write(f"(SELECT {stored_columns(db)} FROM settled)", work.folder / "candidates.parquet")
         if not (accepted & ~pinned).any():
             work.note(f"No set of facts is expected to be {min_precision:.0%} right. Lower --min-precision.")
     ids = np.flatnonzero(accepted & ~pinned)
@@ -76,7 +76,7 @@ def list_corrections(work: Work) -> None:
         work.note(f"The KB may be wrong: corrections.csv lists {count:,} well-supported candidates that contradict it.")
 
 
-def _stored_columns(db: Database) -> str:
+def stored_columns(db: Database) -> str:
     return ", ".join(name for name in db.columns("candidates") if db.has("candidates", name))
 
 

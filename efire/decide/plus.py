@@ -5,6 +5,7 @@ from efire.constraints.periods import allow_succession
 from efire.decide.finish import admit_doubtful, end_periods, imply, list_corrections
 from efire.decide.log_odds import weigh_evidence
 from efire.decide.method import Method, Reach
+from efire.decide.whole import keep_whole
 from efire.engine.runner import Runner
 from efire.errors import InputError
 from efire.evidence.calibration import ENOUGH_LABELS, fit_model
@@ -59,6 +60,7 @@ class Plus(Method):
         if beliefs["noise"] > CLEAN and any(report["mined_rules"] for report in run.reports(apply_rules)):
             run(imply, beliefs["cut"])
         run(admit_doubtful)
+        run(keep_whole)
         if run.paths("periods"):
             run(end_periods)
         if run.paths("kb"):

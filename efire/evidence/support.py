@@ -19,6 +19,7 @@ REASONS = {
     "unknown-relation": "the schema is closed and lacks its relation; --relation-aliases can map it to one",
     "few-sources": "fewer sources give it than --min-sources asks",
     "below-precision": "keeping it would take the expected precision under --min-precision",
+    "incomplete": "it is part of an n-ary fact that has lost another part",
 }
 
 
