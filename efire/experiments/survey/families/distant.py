@@ -59,7 +59,7 @@ def _is_dev(pair: tuple[str, str]) -> bool:
 def _mentions(trial: Trial, task: Task, model: str) -> Path:
     trial.train(task.training, model)
     with trial.timing("extraction"):
-        count = extract(task.unseen, trial.scratch / model, out := trial.scratch / f"{model}.parquet")
+        count = extract(task.unseen, trial.scratch / model, out := trial.scratch / f"{model}.parquet", model)
     trial.extracted = count
     return out
 
@@ -70,10 +70,7 @@ def alone(task: Task, mentions: Path) -> float:
 
 
 def resolved(task: Task, mentions: Sequence[Path]) -> float:
-    import pandas as pd
-
-    sources = [pd.read_parquet(path).assign(source=path.stem) for path in mentions]
-    return float(resolve(sources, kb=task.kb, gold=task.gold).summary["metrics"]["ap"])
+    return float(resolve(list(mentions), kb=task.kb, gold=task.gold).summary["metrics"]["ap"])
 
 
 def _single(trial: Trial, data: str, model: str) -> dict[str, float]:
