@@ -45,7 +45,7 @@ WEIGHTS = {
     # From `terms`.
     "cased_surname": 0.3,
     "surname_nearby": 0.9,
-    "trend": 2.5,
+    "trend": 2.2,
     "strangers": -0.7,
     "own_neighbours": -1.0,
 }

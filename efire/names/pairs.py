@@ -152,6 +152,8 @@ class Lexicon:
                 continue
             if likeness not in (Likeness.PART, Likeness.ORDER) and (is_formula(text[one]) or is_formula(text[two])):
                 continue
+            if likeness == Likeness.TYPO and text[one].islower() != text[two].islower():
+                continue
             shorter = likeness in (Likeness.PART, Likeness.INITIALS)
             name, other = sorted((one, two), key=self._length if shorter else self._standing)
             yield name, other, likeness

@@ -56,7 +56,7 @@ class Phrase(NamedTuple):
         words = tuple(word for word in self.words if not _is_adverb(word))
         if len(words) > 2 and words[-1] in ("of", "in") and PREPOSITIONS.isdisjoint(words[:-1]):
             words = words[-2:]
-        return self._replace(words=words or self.words)
+        return self._replace(words=words) if Phrase(words, False).content else self
 
 
 def plain_words(name: str) -> list[str]:

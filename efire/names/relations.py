@@ -52,15 +52,10 @@ class Merger:
             self.flipped[merge.name] = merge.reversed
         self.near: list[Merge] = []
 
-    def preference(self, name: int) -> tuple[bool, int, bool, int, int]:
-        inverse = name in self.phrases and self.phrases[name].inverse
-        return (
-            inverse,
-            -self.names.mentions[name],
-            self.names.text[name][:1].isupper(),
-            len(self.names.text[name]),
-            name,
-        )
+    def preference(self, name: int) -> tuple[int, ...]:
+        """The active voice, then the commonest."""
+        text, inverse = self.names.text[name], name in self.phrases and self.phrases[name].inverse
+        return inverse, -self.names.mentions[name], text[:1].isupper(), "ing" in text, len(text), name
 
     def turned(self, merge: Merge, kept: Ids) -> bool:
         """Whether the names that are kept for the two sides of a merge run against each other."""

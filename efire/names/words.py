@@ -42,7 +42,7 @@ def words_of(name: str) -> list[str]:
 def spelling(name: str) -> Spelling:
     possessive = name.endswith(("'s", "’s", "'S"))
     words = words_of((name[:-2] if possessive else name).casefold())
-    if article := len(words) > 1 and words[0] == "the":
+    if article := len(words) > 1 and (words[0] == "the" or (name.startswith(("a ", "an ")) and len(words[1]) > 1)):
         del words[0]
     legal_form = ""
     while len(words) > 1 and words[-1] in LEGAL_FORMS and _is_legal_form(words[-1], name):
