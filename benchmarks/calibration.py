@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import efire
 from benchmarks.sets import TRIPLE, Set, all_sets, among, score, show
 from efire.runs.review import write_sheet
 
-BINS, SHEET, SEEDS = 10, 200, 3
+BINS, SHEET, LEAST_KEPT = 10, 200, 20
 
 
 def unlabelled(frame: pd.DataFrame, *sheets: pd.DataFrame) -> pd.DataFrame:
@@ -23,12 +24,14 @@ def unlabelled(frame: pd.DataFrame, *sheets: pd.DataFrame) -> pd.DataFrame:
     return frame[~among(frame, pairs, ["subject", "object"])]
 
 
-def usable(each: Set, labels: pd.DataFrame) -> pd.DataFrame:
-    """tac-2013 accepts several answers in a slot declared unique. Pinning two is an error, so the first is kept."""
-    if len(each.table("kb")):
-        return labels
-    unique = labels.relation.isin(each.table("constraints").relation) & (labels.correct == "true")
-    return labels[~(unique & labels.duplicated(["subject", "relation", "correct"]))]
+def ranking(result: efire.Result) -> pd.DataFrame:
+    return pd.concat([result.facts, result.doubtful])
+
+
+def precision_asked(facts: pd.DataFrame, gold: pd.DataFrame, precision: float) -> tuple[int, float]:
+    """How many facts --min-precision would keep, and their precision."""
+    kept = facts[facts.probability.expanding().mean().to_numpy() >= precision]
+    return len(kept), among(kept, gold).mean() if len(kept) >= LEAST_KEPT else np.nan
 
 
 def reliability(facts: pd.DataFrame, gold: pd.DataFrame) -> pd.DataFrame:
@@ -45,17 +48,14 @@ def with_labels(sets: list[Set], diagram: Path | None) -> None:
     rows, curves = {}, {}
     for each in sets:
         labels = each.table("labels")
-        gold, given = unlabelled(each.table("gold"), labels), usable(each, labels)
-        runs = ({}, {"labels": given}, {"labels": given, "min_precision": 0.8})
-        plain, facts, cut = (unlabelled(each.run(**options).facts, labels) for options in runs)
+        gold = unlabelled(each.table("gold"), labels)
+        plain, facts = (unlabelled(ranking(each.run(**options)), labels) for options in ({}, {"labels": labels}))
         rows[each.name] = {
-            "labels": len(given),
+            "labels": len(labels),
             "ap without": score(plain, gold)["ap"],
             "ap": score(facts, gold)["ap"],
-            "ratio": score(facts, gold)["ap"] / each.reference["efire_on_unlabelled_pairs"]["ap"],
             "calibration error": calibration_error(facts, gold),
-            "facts at 0.8": len(cut),
-            "precision": among(cut, gold).mean(),
+            **dict(zip(("facts at 0.8", "precision"), precision_asked(facts, gold, 0.8), strict=True)),
         }
         curves[each.name] = reliability(facts, gold).query("facts >= 20")
     show(rows, "With labels.tsv, on the unlabelled pairs")
@@ -77,34 +77,25 @@ def draw(curves: dict[str, pd.DataFrame], path: Path) -> None:
 
 
 def review(sets: list[Set]) -> None:
-    """A sheet from `review` against random ones, each time on the pairs that neither has."""
+    """A sheet from `review`, answered from the gold, and the result on the pairs that it lacks."""
     rows = {}
     for each in sets:
-        gold, first = each.table("gold"), each.run()
+        gold = each.table("gold")
         with tempfile.TemporaryDirectory() as folder:
-            write_sheet(first.folder, sheet := Path(folder, "sheet.csv"), SHEET)
-            chosen = pd.read_csv(sheet, dtype=str, keep_default_na=False)
-        candidates = pd.concat([first.facts, first.rejected]).query("mentions > 0")
-        sheets = [chosen, *(candidates.sample(SHEET, random_state=seed) for seed in range(SEEDS))]
-        answered = [s[TRIPLE].assign(correct=np.where(among(s, gold), "true", "false")) for s in sheets]
-        reviewed, *randoms = (each.run(labels=usable(each, labels)).facts for labels in answered)
-        trials = []
-        for sheet, facts in zip(sheets[1:], randoms, strict=True):
-            rest = unlabelled(gold, chosen, sheet)
-            ours, theirs = unlabelled(reviewed, chosen, sheet), unlabelled(facts, chosen, sheet)
-            trials.append(
-                {
-                    "ap, review": score(ours, rest)["ap"],
-                    "ap, random": score(theirs, rest)["ap"],
-                    "wins": score(ours, rest)["ap"] > score(theirs, rest)["ap"],
-                    "all pairs, review": score(reviewed, gold)["ap"],
-                    "all pairs, random": score(facts, gold)["ap"],
-                    "error, review": calibration_error(ours, rest),
-                    "error, random": calibration_error(theirs, rest),
-                }
+            write_sheet((first := each.run()).folder, path := Path(folder, "sheet.csv"), SHEET)
+            sheet = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")[TRIPLE]
+        facts = unlabelled(ranking(each.run(labels=sheet.assign(correct=among(sheet, gold)))), sheet)
+        gold = unlabelled(gold, sheet)
+        rows[each.name] = {
+            "ap without": score(unlabelled(ranking(first), sheet), gold)["ap"],
+            "ap": score(facts, gold)["ap"],
+            "calibration error": calibration_error(facts, gold),
+        }
+        for asked in (0.8, 0.9):
+            rows[each.name] |= zip(
+                (f"facts at {asked}", f"precision at {asked}"), precision_asked(facts, gold, asked), strict=True
             )
-        rows[each.name] = pd.DataFrame(trials).mean().to_dict()
-    show(rows, f"{SHEET} labels, answered from the gold")
+    show(rows, f"{SHEET} labels from review")
 
 
 def judged_by_kb(sets: list[Set]) -> None:
@@ -113,10 +104,10 @@ def judged_by_kb(sets: list[Set]) -> None:
     for each in (each for each in sets if len(each.table("kb"))):
         gold = each.table("gold")
         kb = pd.concat([each.table("kb"), gold.sample(frac=0.5, random_state=0)])
-        if "probability" in (facts := each.run(kb=kb).facts):
+        if "probability" in (facts := ranking(each.run(kb=kb))):
             rows[each.name] = {
                 "ap": score(facts, gold)["ap"],
-                "ap uncalibrated": score(each.run(kb=kb, calibrate=False).facts, gold)["ap"],
+                "ap uncalibrated": score(ranking(each.run(kb=kb, calibrate=False)), gold)["ap"],
                 "calibration error": calibration_error(facts, gold),
             }
     show(rows, "Calibrated by a KB that holds half of the gold")

@@ -13,9 +13,14 @@ CREATE TABLE filled AS SELECT entity, slot, max(belief) AS best, from_units(sum(
 
 -- `exclusive` is 1 for a unique slot, nears that where the KB gives each entity one value, and is 0 where nothing says so.
 CREATE TABLE slot_limits AS
-SELECT slot, u.slot IS NOT NULL AS is_unique, CASE WHEN is_unique THEN 1 ELSE coalesce(single, 0) END AS exclusive
+SELECT slot, u.slot IS NOT NULL AS is_unique, CASE WHEN is_unique THEN 1 ELSE coalesce(single, by_scores, 0) END AS exclusive
 FROM (SELECT DISTINCT slot FROM ends)
 LEFT JOIN (SELECT slot, (count(*) / (sum(facts) + 5)) ** 2 AS single FROM kb_seats GROUP BY slot) USING (slot)
+-- Without a KB, many scored entities can show it too.
+LEFT JOIN (
+    SELECT slot, (sum(units(best))::DOUBLE / (sum(units(total)) + units(5))) ** 2 AS by_scores
+    FROM filled WHERE EXISTS (FROM support WHERE NOT unscored) GROUP BY slot HAVING count(*) >= 30
+) USING (slot)
 LEFT JOIN unique_slots u USING (slot);
 
 -- How many entities two slots share in the KB, as a share of the smaller.

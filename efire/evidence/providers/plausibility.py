@@ -76,10 +76,10 @@ PROVIDER = Provider(
     judge_plausibility,
     {
         "kb_fit": Term(
-            0.45, "how like the KB's facts it is, by its entities' values, paths and names", "unlike the KB's facts"
+            0.55, "how like the KB's facts it is, by its entities' values, paths and names", "unlike the KB's facts"
         ),
         "graph_fit": Term(
-            0.45, "how like the graph's surest facts it is, in the same ways", "unlike the graph's surest facts"
+            0.3, "how like the graph's surest facts it is, in the same ways", "unlike the graph's surest facts"
         ),
     },
     switch="plausibility",
