@@ -163,9 +163,11 @@ def speed(_data: Path) -> None:
     names, started = mentions.subject.tolist(), time.process_time()
     process.cdist(names[:2000], names, scorer=fuzz.ratio, dtype=np.uint8, score_cutoff=90)
     print(f"rapidfuzz, all pairs of 100,000 (timed on 2%): {(time.process_time() - started) * 50:.0f} CPU seconds")
-    print(f"100,000 names: {stage_seconds(mentions, 'safe'):.1f} CPU seconds")
-    off, safe = (stage_seconds(made_up(200_000, opaque=True), merge, rest=True) for merge in MODES[:2])
-    print(f"200,000 ids, all stages after ingestion: {off:.2f} CPU seconds without merging, {safe:.2f} with it")
+    off, safe = (stage_seconds(mentions, merge) for merge in MODES[:2])
+    print(f"100,000 names: {safe:.1f} CPU seconds for the stage, and {off:.1f} without merging")
+    ids = made_up(100_000, opaque=True)
+    off, safe, whole = stage_seconds(ids, "off"), stage_seconds(ids, "safe"), stage_seconds(ids, "off", rest=True)
+    print(f"100,000 ids: merging adds {safe - off:.2f} CPU seconds to the {whole:.1f} that follow ingestion")
     seconds = stage_seconds(made_up(1_000_000), "safe")
     print(
         f"1,000,000 names: {seconds:.1f} CPU seconds, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB"

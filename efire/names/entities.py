@@ -62,7 +62,7 @@ def merge_entities(graph: Graph, mode: str) -> Findings:
 
 def _all_pairs(merger: "Merger", forms: Pairs) -> tuple[Pairs, dict[str, Numbers]]:
     lexicon = Lexicon(merger.graph, merger.cores, merger.clusters.root)
-    pairs = Pairs.joined(forms, lexicon.pairs(merger.context.neighbours))
+    pairs = Pairs.joined(forms, lexicon.pairs(merger.context.neighbours, merger.context.places))
     return pairs, word_signs(pairs, lexicon)
 
 

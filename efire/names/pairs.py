@@ -1,7 +1,7 @@
 """Find the pairs of names that are worth weighing, without comparing all pairs."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -30,7 +30,7 @@ from efire.names.words import accents_differ, singular, spelling
 FORMS_COMPARED, WINDOW = 6, 3
 # A neighbour or a word of more names than this does not make them a pair.
 FEW_HOLDERS = 8
-LONGEST_NAME = 12
+LONGEST_NAME, CROWD = 12, 200
 BATCH = 250_000
 
 
@@ -97,12 +97,16 @@ class Lexicon:
                 if first == name or root[first] != root[name]:
                     self.names.append(name)
         # How many names have each word.
-        self.spread = Counter(word for text in self.ids for word in text.split())
+        self.spread = Counter(" ".join(self.ids).split())
 
-    def pairs(self, neighbours: Sets) -> Pairs:
+    def pairs(self, neighbours: Sets, places: Sets) -> Pairs:
         """Each pair of clusters once."""
         pairs = Pairs.joined(Pairs.of(self._shortenings()), Pairs.of(self._lookalikes(neighbours)))
-        text = self.graph.entities.text
+        # A name that is part of hundreds can stand only for one that it has something in common with.
+        hopeful = np.bincount(pairs.name)[pairs.name] <= CROWD
+        for sets in (neighbours, places):
+            hopeful[sets.shared(self.root[pairs.name], self.root[pairs.other])[0]] = True
+        pairs, text = pairs[hopeful], self.graph.entities.text
         pairs = pairs[np.array([not accents_differ(text[name], text[other]) for name, other, _ in pairs], bool)]
         one, two = self.root[pairs.name], self.root[pairs.other]
         _, first = np.unique(np.minimum(one, two) * len(self.root) + np.maximum(one, two), return_index=True)
@@ -111,6 +115,8 @@ class Lexicon:
     def _shortenings(self) -> Iterator[tuple[int, int, int]]:
         """Look up each name's shorter forms, so that a word which half the names have costs no more than another."""
         text, find = self.graph.entities.text, self.ids.get
+        spelt_out = self._acronyms()
+        ends = {letters[0] + letters[-1] for letters in spelt_out}
         for long in self.names:
             words = self.cores[long].split()
             if not 1 < len(words) <= LONGEST_NAME:
@@ -129,15 +135,21 @@ class Lexicon:
                 if (short := find(" ".join([words[place] for place in kept]))) is not None:
                     surname = likeness == Likeness.END and len(kept) == 1 and is_personal(text[long], self.graph.cased)
                     yield short, long, Likeness.SURNAME if surname else likeness
-            if len(words) > 1:
+            if len(words) > 1 and words[0][0] + words[-1][0] in ends:
                 for letters in sorted(acronyms(words)):
-                    for form in (letters, " ".join(letters)) if len(letters) > 1 else ():
-                        short = find(form)
-                        if short is not None and form not in JOINERS and self._is_acronym(text[short]):
-                            yield short, long, Likeness.ACRONYM
+                    for short in spelt_out.get(letters, ()):
+                        yield short, long, Likeness.ACRONYM
 
-    def _is_acronym(self, text: str) -> bool:
-        return not self.graph.cased or sum(map(str.isupper, text)) > 1
+    def _acronyms(self) -> dict[str, list[int]]:
+        """The names that could be acronyms, by their letters."""
+        found, text = defaultdict(list), self.graph.entities.text
+        for words, name in self.ids.items():
+            if " " in words and (words[1] != " " or len(words) != 2 * words.count(" ") + 1):
+                continue
+            capitals = not self.graph.cased or sum(map(str.isupper, text[name])) > 1
+            if 1 < len(letters := words.replace(" ", "")) <= LONGEST_NAME and capitals and words not in JOINERS:
+                found[letters].append(name)
+        return found
 
     def _lookalikes(self, neighbours: Sets) -> Iterator[tuple[int, int, int]]:
         cores, text = self.cores, self.graph.entities.text

@@ -25,6 +25,7 @@ _AMOUNT = re.compile(
     r"(?:aged? )?(?P<currency>[$€£¥])? ?(?P<digits>-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?)"
     r"(?: (?P<scale>thousand|million|billion|trillion))?[ -]?\(?(?P<unit>[^\W\d][^\d()]{0,30}|%|°[CF])?\)?"
 )
+_DIGIT = re.compile(r"\d")
 _SCALES = {None: 0, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 # More values than these in one slot are a list, not spellings of one.
 MOST_VALUES = 50
@@ -132,7 +133,7 @@ def _converted(amount: Amount, unit: str) -> tuple[Decimal, Decimal] | None:
 def merge_values(graph: Graph, entity: Ids, relation: Ids) -> list[Merge]:
     """`entity` and `relation` say what each name has become. A reversed relation is -1, and is left out."""
     names = graph.entities
-    numeric = np.array([any(map(str.isdigit, text[:12])) for text in names.text], bool) & ~names.opaque
+    numeric = np.array([bool(_DIGIT.search(text, 0, 12)) for text in names.text], bool) & ~names.opaque
     chosen = np.flatnonzero(numeric[entity[graph.object]] & (relation[graph.relation] >= 0))
     slot = entity[graph.subject[chosen]] * len(relation) + relation[graph.relation[chosen]]
     _, place, sizes = np.unique(slot, return_inverse=True, return_counts=True)

@@ -34,6 +34,8 @@ class Spelling(NamedTuple):
 
 
 def words_of(name: str) -> list[str]:
+    if name.isascii() and name.replace(" ", "").isalnum():
+        return name.split()
     if not name.isascii():
         name = unicodedata.normalize("NFC", name).translate(_SAME_SIGNS)
     return _WORD.findall(name.replace("&", " and ").replace("'", ""))
