@@ -21,7 +21,7 @@ def frames(mentions: str, constraints: str) -> None:
     import efire
 
     table = pd.read_parquet(mentions) if mentions.endswith(".parquet") else pd.read_csv(mentions, keep_default_na=False)
-    rules = pd.read_csv(constraints, sep="\t", keep_default_na=False)
+    rules = pd.read_csv(constraints, sep="\t" if constraints.endswith(".tsv") else ",", keep_default_na=False)
     started = time.perf_counter()
     result = efire.resolve(table, constraints=rules, method="efire")
     facts = len(result.facts)

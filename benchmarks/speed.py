@@ -1,8 +1,8 @@
 """Time whole processes side by side: the floor, efire through each interface, and the literal peers.
 
-    python -m benchmarks.speed ../shared WORK_FOLDER [--only one hub] [--peers]
+    python -m benchmarks.speed WORK_FOLDER [--only copies-1 kbhub-60000] [--interfaces] [--peers]
 
-The first folder holds the benchmark sets in data/ and the workload generators in tools/.
+A workload is NAME-SIZE, from benchmarks/workloads.py, or a folder of your own that is laid out like one.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import httpx
@@ -25,8 +26,16 @@ import psutil
 
 from efire.cli.server import NO_TELEMETRY
 
-SHAPES = ("matching", "wide", "hub", "weak")
-WORKLOADS = ("nyt-maxent", "one", "ten", *SHAPES)
+WORKLOADS = (
+    "copies-1",
+    "copies-10",
+    "rich-1",
+    "files-5000",
+    "kbhub-60000",
+    "kbrels-4500",
+    "slotdays-10000",
+    "typed-10000",
+)
 PYTHON = (sys.executable, "-m", "benchmarks.processes")
 LONG_ENOUGH = 15
 
@@ -96,19 +105,13 @@ class Bench:
         return f"{proof}, {summary['facts']:,} facts, objective {summary['ilp_objective']:,.3f}; {steps}"
 
 
-def workload(name: str, shared: Path, work: Path, seed: int) -> tuple[Path, Path]:
-    """Its mentions and constraints, generated if they are not there yet."""
-    nyt, folder = shared / "data/nyt-maxent", work / f"{name}-{seed}"
-    if name == "nyt-maxent":
-        return nyt / "mentions.csv.gz", nyt / "constraints.tsv"
-    mentions = folder / "mentions.parquet"
-    if not mentions.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        copies = {"one": 1, "ten": 10}.get(name)
-        tool, *arguments = ("make_large.py", mentions, "--copies", copies) if copies else ("make_hard.py", name, folder)
-        command = [sys.executable, shared / "tools" / tool, *arguments, "--seed", seed]
-        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-    return mentions, (folder if name in SHAPES else nyt) / "constraints.tsv"
+def workload(name: str, work: Path, seed: int) -> tuple[Path, list[str]]:
+    """Its folder of mentions and its options, generated if they are not there yet."""
+    folder = Path(name) if Path(name).is_dir() else work.absolute() / f"{name}-seed-{seed}"
+    if not folder.exists():
+        command = [sys.executable, "-m", "benchmarks.workloads", *name.split("-"), folder, "--seed", seed]
+        subprocess.run(list(map(str, command)), check=True)
+    return folder / "mentions", (folder / "options.txt").read_text().splitlines()
 
 
 @contextmanager
@@ -128,10 +131,10 @@ def prefect_server(home: Path) -> Iterator[dict[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("shared", type=Path)
     parser.add_argument("work", type=Path, help="where the workloads are generated and kept")
-    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS)
-    parser.add_argument("--peers", action="store_true", help="also time the literal methods on one copy")
+    parser.add_argument("--only", nargs="+", default=WORKLOADS)
+    parser.add_argument("--peers", action="store_true", help="also time the literal methods")
+    parser.add_argument("--interfaces", action="store_true", help="also time DataFrames and the flow")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--cap", type=float, default=300, help="seconds after which a process is stopped")
@@ -139,24 +142,19 @@ def main() -> None:
 
     bench = Bench(options.work, options.runs, options.cap)
     for name in options.only:
-        mentions, constraints = workload(name, options.shared, options.work, options.seed)
-        bench.workload, bench.floor = name, 0
-        bench.floor = bench.row("floor", *PYTHON, "floor", mentions)
-        if name == "nyt-maxent":
-            bench.row("import pandas, duckdb, pulp", sys.executable, "-c", "import pandas, duckdb, pulp")
-        efire, files = (sys.executable, "-m", "efire"), (mentions, "--constraints", constraints, "--out", bench.out)
-        bench.row("resolve", *efire, "resolve", *files, "--method", "efire")
-        bench.row("resolve, efire-plus", *efire, "resolve", *files, "--method", "efire-plus")
-        if name == "ten":
-            bench.row("resolve, 1GB", *efire, "resolve", *files, "--method", "efire", "--memory-limit", "1GB")
-        if name not in SHAPES:
-            bench.row("resolve() on DataFrames", *PYTHON, "frames", mentions, constraints)
+        folder, given = workload(name, options.work, options.seed)
+        mentions = next(folder.iterdir())
+        bench.workload, bench.floor = Path(name).name, 0
+        bench.floor = bench.row("floor", *PYTHON, "floor", folder / f"*{mentions.suffix}")
+        efire, files = (sys.executable, "-m", "efire"), (folder, *given, "--out", bench.out)
+        bench.row("resolve --method efire", *efire, "resolve", *files, "--method", "efire")
+        bench.row("resolve", *efire, "resolve", *files)
+        if options.interfaces:
+            bench.row("resolve() on DataFrames", *PYTHON, "frames", mentions, given[1])
             with prefect_server(options.work / "prefect") as environment:
                 bench.row("run", *efire, "run", *files, "--method", "efire", "--cache", bench.cache, **environment)
-        if name == "one" and options.peers:
-            for method in ("efire", "chen"):
-                for solver in ("highs", "cbc", "cp-sat"):
-                    bench.row(f"literal {method}, {solver}", *PYTHON, "peer", mentions, constraints, method, solver)
+        for method, solver in product(("efire", "chen"), ("highs", "cbc", "cp-sat")) if options.peers else ():
+            bench.row(f"literal {method}, {solver}", *PYTHON, "peer", mentions, given[1], method, solver)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ CREATE TABLE on_open_pairs AS FROM live SEMI JOIN open_triples USING (subject, o
 CREATE VIEW pair_sums AS
 WITH related AS (
     SELECT subject, object, max(total) AS related
-    FROM (SELECT subject, object, sum(score)::BIGINT AS total FROM on_open_pairs GROUP BY file, mention, subject, object)
+    FROM (SELECT subject, object, sum(score::DOUBLE)::BIGINT AS total FROM on_open_pairs GROUP BY file, mention, subject, object)
     GROUP BY ALL
 ), totals AS (
     SELECT id, sum(score)::DECIMAL(38) AS total FROM on_open_pairs JOIN open_triples USING (subject, relation, object) GROUP BY id
