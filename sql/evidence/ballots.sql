@@ -1,5 +1,5 @@
 -- Each source's say on each triple. Where sources score on scales of their own, a say goes by the score's percentile in its
--- source, and in a small source by the score too.
+-- source, and in a small source by the score too. On a common scale, a score below even odds is part of a vote.
 CREATE TABLE ballots AS
 WITH ranked AS (
     SELECT *, dense_rank() OVER (ORDER BY source) - 1 AS voter, count(*) OVER (PARTITION BY source) AS triples,
@@ -8,5 +8,5 @@ WITH ranked AS (
     WINDOW by_score AS (PARTITION BY source ORDER BY peak)
 )
 SELECT row_number() OVER (ORDER BY id, voter) - 1 AS ballot, id, relation, source, voter, dense_rank() OVER (ORDER BY topic) - 1 AS topic,
-    credit * CASE WHEN $comparable THEN 1 ELSE 0.5 + (triples * percentile + 5 * peak) / (triples + 5) END AS say
+    credit * CASE WHEN $comparable THEN least(1, 2 * peak) ELSE 0.5 + (triples * percentile + 5 * peak) / (triples + 5) END AS say
 FROM ranked JOIN standings USING (id);
