@@ -46,7 +46,9 @@ def _with_vectors(model: str, published: str = "") -> Row:
     return Row(f"{model}-vectors", (DATA,), measure, published, needs=("spacy", VECTORS))
 
 
-WINNER = "82.2 (Rink and Harabagiu)"
+WINNER, BERT = "82.2 (Rink and Harabagiu)", "89.25 (R-BERT)"
+NEURAL = ("torch", "transformers")
+SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 ROWS = [
     _row("maxent", needs=()),
     _row("features", WINNER),
@@ -56,5 +58,6 @@ ROWS = [
     _row("tree-kernel"),
     _row("composite-kernel", WINNER),
     _with_vectors("composite-kernel", WINNER),
-    _row("transformer", "89.25 (R-BERT)", needs=("torch", "transformers")),
+    _row("transformer", BERT, NEURAL),
+    Row("transformer-small", (DATA,), partial(_measure, model="transformer", encoder=SMALL), BERT, needs=NEURAL),
 ]
