@@ -32,9 +32,12 @@ def language(model: str = ENGLISH) -> "Language":
     import spacy
 
     try:
-        return spacy.load(model)
+        nlp = spacy.load(model)
     except OSError:
         raise EfireError(f"spaCy has no model {model}. Run: python -m spacy download {model}") from None
+    if not {"parser", "senter", "sentencizer"} & set(nlp.pipe_names):
+        nlp.add_pipe("sentencizer")
+    return nlp
 
 
 def parse_texts(texts: Iterable[Text], model: str = ENGLISH, store: Path | None = None) -> Iterator["Doc"]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from efire.errors import InputError
 from efire.text.documents import Document
 from efire.text.entities import find_entities
 from efire.text.matcher import Matcher
@@ -32,6 +33,11 @@ def prepared(
         )
         for document in batch:
             if entities and document.entities is None:
+                if names is None and language(model).pipe_names == ["sentencizer"]:
+                    raise InputError(
+                        f"{document.id} gives no entities, and spaCy's {model} finds none. "
+                        "Give each record's `entities`, or choose a --spacy-model that is not blank."
+                    )
                 document.entities = find_entities(document.parse, names)
             yield document
 
