@@ -14,6 +14,7 @@ from efire.engine.source import Source, unpacked_name
 from efire.engine.steps import SETTING, Work, step
 from efire.errors import InputError
 from efire.ingest.batches import Members, batches, by_grid, load_together
+from efire.ingest.graph_nodes import has_nodes, read_nodes
 from efire.ingest.labels import match_labels
 from efire.ingest.scores import LARGE_ROW_GROUP, count_relations, write_tables
 from efire.read.columns import Wanted
@@ -51,6 +52,7 @@ def ingest_files(run: Runner, given: Given) -> None:
         run(read_documents, given["documents"])
         systems = _systems(mentions)
     run.each(ingest.on(batch[0], batch[1:], [systems.get(each, "") for each in batch]) for batch in batches(mentions))
+    run.each(read_nodes.on(source) for source in mentions if has_nodes(source))
     if run.paths("labels"):
         run(match_labels)
 

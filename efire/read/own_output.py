@@ -56,5 +56,5 @@ def _start(source: Source) -> bytes:
                 parts = {"xl/sharedStrings.xml", "xl/worksheets/sheet1.xml", "content.xml"} & set(book.namelist())
                 return b"".join(book.open(part).read(_PEEK_BYTES) for part in sorted(parts))
         start = file.read(_PEEK_BYTES)
-        return start[:300] if source.suffix == ".graphml" else start.partition(b"\n")[0]
+        return start[:100] if source.suffix == ".graphml" else start.partition(b"\n")[0]
     return b""

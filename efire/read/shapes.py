@@ -174,7 +174,7 @@ def cell(name: str, value: Any) -> Any:
     if isinstance(value, Tokens) or (name == "sentence" and isinstance(value, list)):
         return joined(value)
     if isinstance(value, list) and name not in TRIPLE and name != "score":
-        return ";".join(str(each) for each in value if each != "Entity" or len(value) == 1)
+        return "; ".join(str(each) for each in value if each != "Entity" or len(value) == 1)
     return to_json(value, fallback=str).decode()
 
 

@@ -145,15 +145,7 @@ def _files(given: Path, passed_over: Collection[Path]) -> list[Path]:
     paths = sorted(path for path in matches if path.is_file() and not _is_hidden(path, given))
     if passed_over:
         paths = [path for path in paths if path.resolve() not in passed_over]
-    # The rest of such a folder is indexes, texts and held-out data.
-    graphs = {
-        path.parent: path for path in paths if path.name in _LAYOUTS and (companions(path) or not _LAYOUTS[path.name])
-    }
-    paths = (
-        [path for path in paths if all(graphs.get(folder, path) == path for folder in path.parents)]
-        if graphs
-        else paths
-    )
+    paths = _without_graph_parts(paths)
     others = {
         path
         for path in paths
@@ -164,6 +156,17 @@ def _files(given: Path, passed_over: Collection[Path]) -> list[Path]:
     if len(paths) == len(others):
         raise InputError(f"{given}: no such file, or no data file in it. Check the path.")
     return [path for path in paths if path not in others]
+
+
+def _without_graph_parts(paths: list[Path]) -> list[Path]:
+    """In a folder that holds one graph, the rest is its indexes, texts and held-out data."""
+    graphs = [path for path in paths if path.name in _LAYOUTS and (companions(path) or not _LAYOUTS[path.name])]
+    for graph in graphs:
+        parts = {path for path in paths if path.is_relative_to(graph.parent) and path not in graphs}
+        if unread := sorted(path.name for path in parts - set(companions(graph))):
+            log.warning("%s stands for its folder. Left out: %.300s.", graph, ", ".join(unread))
+        paths = [path for path in paths if path not in parts]
+    return paths
 
 
 def _is_hidden(path: Path, given: Path) -> bool:

@@ -19,7 +19,7 @@ POOL = 30_000
 
 def write_sheet(folder: Path, out: Path, count: int) -> int:
     """Write up to `count` facts of the run in `folder` that have no label yet. Return how many."""
-    read_summary(folder)
+    floor = read_summary(folder)["settings"]["candidate_floor"]
     if out.suffix.lower() not in (".csv", ".tsv"):
         raise InputError(
             f"{out}: the sheet is written as .csv or .tsv, which any spreadsheet opens. Name one of those."
@@ -29,6 +29,8 @@ def write_sheet(folder: Path, out: Path, count: int) -> int:
         picked = pick_facts(db, count)
         db.run("read/cell_macros")
         db.run("read/sheet_macros")
+        db.run("runs/picked")
+        db.run("runs/citations", floor=floor)
         db.run("evidence/sheet")
         with replacing(out) as path:
             db.write_for_spreadsheets("sheet", path)

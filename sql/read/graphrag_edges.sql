@@ -3,7 +3,7 @@ CREATE OR REPLACE TABLE graphrag_edges AS
 WITH typed AS (
     SELECT coalesce(title, name) AS entity, min(nullif(type, '')) AS type FROM graphrag_entities GROUP BY ALL
 ), titled AS (
-    SELECT cited.file_row_number, string_agg(DISTINCT documents.title, ';' ORDER BY documents.title) AS document
+    SELECT cited.file_row_number, string_agg(DISTINCT documents.title, '; ' ORDER BY documents.title) AS document
     FROM (SELECT file_row_number, unnest(text_unit_ids) AS unit FROM graphrag_relationships) cited
     JOIN graphrag_text_units units ON units.id = unit
     JOIN graphrag_documents documents ON documents.id = coalesce(units.document_id, units.document_ids[1])

@@ -1,12 +1,18 @@
 import csv
 import json
+from pathlib import Path
 from urllib.parse import unquote
 
+import networkx as nx
+import pandas as pd
 import pyoxigraph
 import pytest
+import rdflib
+from rdflib.namespace import PROV, RDF, SKOS, XSD
 
 import efire
 from efire.cli import main
+from efire.runs.graph import graph_of, open_graph
 from tests.constraints.helpers import build, refusal, triples
 
 NAMES = [
@@ -87,3 +93,88 @@ def test_a_refusal_leaves_an_earlier_export(run, tmp_path, capsys):
     assert ".jsonl" in refusal(capsys, "export", run, "--to", tmp_path / "graph.pdf")
     assert "summary.json" in refusal(capsys, "export", tmp_path, "--to", tmp_path / "graph.nt")
     assert (tmp_path / "graph.nt").read_bytes() == before
+
+
+@pytest.fixture(scope="module")
+def sourced(tmp_path_factory):
+    columns = ["subject", "relation", "object", "score", "source", "document", "sentence", "subject_type"]
+    rows = [("Ada", "born_in", "London", 0.9 - n / 10, f"m{n % 2}", "d1", f"Text; {n}.", "Person") for n in range(4)]
+    rows += [("Ada", "born_in", "London", 0.01, "unsure", "d2", "Noise.", "Person")]
+    values = {"born": ["1815-12-10", "1815"], "died": ["27 November 1852"], "height": ["1.65"], "children": ["3"]}
+    values |= {"read": ["1984", "Emma", "Ulysses"], "code": ["007", "/usr/local/bin", "g/100ml"]}
+    rows += [("A. Lovelace", relation, value, 0.9) for relation in values for value in values[relation]]
+    aliases = pd.DataFrame({"alias": ["A. Lovelace"], "name": ["Ada"]})
+    out = tmp_path_factory.mktemp("sourced") / "out"
+    efire.resolve(pd.DataFrame(rows, columns=columns), entity_aliases=aliases, method="efire").save(out)
+    return out
+
+
+EVIDENCE = {"sources": ["m0", "m1"], "documents": ["d1"], "sentences": ["Text; 0.", "Text; 1.", "Text; 2."]}
+
+
+def test_json_lines_and_networkx_carry_the_evidence(sourced, tmp_path):
+    facts = pd.read_json(export(sourced, tmp_path / "facts.jsonl"), lines=True).set_index("relation")
+    assert facts.loc["born_in", list(EVIDENCE)].to_dict() == EVIDENCE
+    assert "Text" not in export(sourced, tmp_path / "bare.jsonl", "--no-evidence").read_text()
+    with open_graph(sourced) as db:
+        graph = graph_of(db)
+    assert graph.nodes["Ada"] == {"name": "Ada", "type": "Person", "other_names": ["A. Lovelace"]}
+    assert EVIDENCE.items() <= graph["Ada"]["London"]["born_in"].items()
+    assert not graph.has_edge("London", "Ada")
+
+
+def test_neo4j_has_labels_other_names_and_evidence(sourced, tmp_path):
+    folder = export(sourced, tmp_path / "graph.neo4j")
+    assert pd.read_csv(folder / "nodes.csv", index_col=0).loc["Ada"].tolist() == ["Ada", "Entity;Person", "A. Lovelace"]
+    edge = pd.read_csv(folder / "edges.csv").set_index(":TYPE").loc["born_in"]
+    assert (edge["sources:string[]"], edge["sentences:string"].split("\n")) == ("m0;m1", EVIDENCE["sentences"])
+
+
+def test_rdf_has_typed_values_and_on_request_the_evidence(sourced, tmp_path):
+    ours = rdflib.Namespace("https://example.org/")
+    plain = rdflib.Graph().parse(export(sourced, tmp_path / "plain.nt"))
+    ada = ours["entity/Ada"]
+    objects = {(unquote(o.removeprefix(ours["entity/"])), getattr(o, "datatype", None)) for o in plain.objects(ada)}
+    dates = {("1815-12-10", XSD.date), ("1815", XSD.gYear), ("1852-11-27", XSD.date)}
+    assert dates | {("1.65", XSD.decimal), ("3", XSD.integer)} <= objects
+    assert {(name, None) for name in ("1984", "007", "/usr/local/bin", "g/100ml")} <= objects
+    assert (plain.value(ada, RDF.type), str(plain.value(ada, SKOS.altLabel))) == (ours["type/Person"], "A. Lovelace")
+    graph = rdflib.Graph().parse(export(sourced, tmp_path / "graph.ttl", "--evidence"))
+    statement = graph.value(None, RDF.object, ours["entity/London"])
+    assert set(graph.objects(statement, PROV.wasAttributedTo)) == {ours["source/m0"], ours["source/m1"]}
+    assert sorted(map(str, graph.objects(statement, PROV.wasDerivedFrom / PROV.value))) == EVIDENCE["sentences"]
+    assert (None, RDF.type, RDF.Statement) not in plain
+
+
+def test_graphml_loses_no_name(run, tmp_path):
+    graph = nx.read_graphml(export(run, tmp_path / "graph.graphml"))
+    assert {(subject, own["relation"], object_) for subject, object_, own in graph.edges(data=True)} == FACTS
+
+
+def test_a_cleaned_graph_goes_back_where_it_came_from(tmp_path):
+    given = nx.Graph()
+    for name in ("Zoe", "Z.", "Ana", "Alone"):
+        given.add_node(name, entity_type="person", description=f"About {name}", source_id=f"c-{name}")
+    for name in ("Zoe", "Z."):
+        given.add_edge(name, "Ana", weight=2.0, description=f"{name} met Ana.", source_id=f"c-{name}")
+    nx.write_graphml(given, tmp_path / "given.graphml")
+    merges = pd.DataFrame([["entity", "Z.", "Zoe", "yes"]], columns=["kind", "name", "other", "same"])
+    efire.resolve(tmp_path / "given.graphml", merges=merges).save(tmp_path / "out")
+    graph = nx.read_graphml(export(tmp_path / "out", tmp_path / "back.graphml"))
+    assert (type(graph), set(graph)) == (nx.Graph, {"Zoe", "Ana", "Alone"})
+    assert (graph.nodes["Zoe"]["description"], graph.nodes["Zoe"]["other_names"]) == ("About Zoe<SEP>About Z.", "Z.")
+    edge = graph["Zoe"]["Ana"]
+    assert (edge["weight"], edge["source_id"]) == (4, "c-Z.<SEP>c-Zoe")
+    assert edge["description"] == "Z. met Ana.<SEP>Zoe met Ana."
+
+    folder = export(tmp_path / "out", tmp_path / "back.graphrag")
+    assert pd.read_parquet(folder / "entities.parquet").set_index("title").degree.to_dict() == dict(graph.degree)
+    [row] = pd.read_parquet(folder / "relationships.parquet").itertuples()
+    assert ({row.source, row.target}, row.weight, row.combined_degree) == ({"Ana", "Zoe"}, 4, 2)
+
+
+@pytest.mark.parametrize("name", ["g.ttl", "g.neo4j", "g.graphrag"])
+def test_a_run_of_the_first_release_is_exported(tmp_path, capsys, name):
+    released = Path(__file__).parents[1] / "released" / "0.1.0"
+    export(released, tmp_path / name, "--evidence")
+    assert f"Wrote {len(pd.read_parquet(released / 'facts.parquet')):,} facts" in capsys.readouterr().out

@@ -82,7 +82,7 @@ def test_sheets_and_exports_among_the_mentions_are_passed_over(sheet, tmp_path, 
     MENTIONS.to_csv(tmp_path / "m.csv", index=False)
     shutil.copy(sheet, tmp_path / "todo.csv")
     shutil.copy(sheet.with_name("out") / "facts.parquet", tmp_path / "old.parquet")
-    for name in ("g.jsonl", "g.csv"):
+    for name in ("g.jsonl", "g.csv", "g.ttl", "g.nt", "g.graphml", "g.graphrag"):
         assert main(["export", str(sheet.with_name("out")), "--to", str(tmp_path / name)]) == 0
     for given in (tmp_path, [path for path in tmp_path.iterdir() if path.suffix != ".graphrag"]):
         assert [source.path.name for source in sources_by_role({"mentions": given})["mentions"]] == ["m.csv"]
