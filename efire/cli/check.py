@@ -18,7 +18,9 @@ class CheckJob(Job):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("facts", type=Path, metavar="FACTS", help="a file of triples, or a run's folder")
+    parser.add_argument(
+        "facts", type=Path, metavar="FACTS", help="triples in any form that --kb takes, or a run's folder"
+    )
     # Not the `out` of a configuration file, which is a run's folder.
     parser.add_argument("--out", dest="listing", type=Path, metavar="FILE.csv", help="write all the conflicts here")
     add_options(parser, CheckJob, only=OPTIONS)
@@ -28,9 +30,7 @@ def run(options: argparse.Namespace) -> int:
     job, out = read_options(options, CheckJob), options.listing
     if not (job.kb or job.constraints):
         raise InputError("There is nothing to check against. Give --kb or --constraints.")
-    facts, *more = sources(options.facts)
-    if more:
-        raise InputError(f"{options.facts} holds several files. Name the one to check.")
+    facts = sources(options.facts)
     if out and out.suffix.lower() not in (".csv", ".tsv"):
         raise InputError(f"--out {out}: end it with .csv or .tsv.")
     given = job.model_copy(update={"mentions": []}).sources()
@@ -47,6 +47,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _cells(conflict: tuple[Any, ...]) -> list[object]:
-    row, triple, constraint, rival_row, rival = conflict[0], conflict[1:4], conflict[4:7], conflict[7], conflict[8:]
-    against = "itself" if rival_row == row else f"({', '.join(rival)})"
+    row, triple, constraint, rival_row, rival = conflict[0], conflict[1:4], conflict[4:7], conflict[7], conflict[8:11]
+    against = "itself" if rival == triple else f"({', '.join(rival)})"
+    if files := conflict[11:]:
+        row, rival_row = f"{Path(files[0]).name} {row}", rival_row and f"{Path(files[1]).name} {rival_row}"
     return [row, f"({', '.join(triple)})", " ".join(filter(None, constraint)), rival_row or "KB", against]

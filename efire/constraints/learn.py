@@ -7,8 +7,8 @@ from pathlib import Path
 from efire.constraints.build import build_constraints
 from efire.constraints.enforce import write_constraints
 from efire.constraints.files import read_constraints
-from efire.constraints.formats import format_of
-from efire.constraints.schema import Schema, spell_schema
+from efire.constraints.schema import spell_schema
+from efire.constraints.shapes import as_usual
 from efire.engine.progress import WatchedRunner
 from efire.engine.runner import Runner
 from efire.engine.writing import replacing
@@ -16,6 +16,7 @@ from efire.errors import InputError
 from efire.ingest.mentions import ingest_files
 from efire.names.matching import require_shared_relation
 from efire.names.numbering import no_mentions, number_files
+from efire.read.formats import format_of
 from efire.read.keys import NAMING, read_naming
 from efire.read.sources import Given
 from efire.settings import Settings
@@ -69,7 +70,7 @@ def _draft(run: Runner, given: Given, path: Path) -> str:
         if format_of(source) in ("table", "openke"):
             raise InputError(f"{source.name} names no types, so it cannot be drafted as a schema. End --out with .tsv.")
     run.each(read_constraints.on(source) for source in files)
-    schema = Schema.load(run.paths("schema.json"))
+    schema = as_usual(run.paths("schema.json"))
     with run.database(f"relations {NAMING}") as db:
         keys, types = spell_schema(db, schema, others="SELECT unnest([]::VARCHAR[])")
         require_shared_relation(db, "The schema")

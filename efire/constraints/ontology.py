@@ -1,20 +1,19 @@
 """The schema that an RDF graph states in OWL, RDFS, SHACL or Freebase's vocabulary."""
 
-from collections import Counter, defaultdict
+import json
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from efire.constraints.schema import AND, Axiom, Schema, reachable
+from efire.constraints.schema import Axiom, Schema
+from efire.read.rdf_schema import Graph
 
 SIDES: tuple[Axiom, Axiom] = ("S", "O")
 PROPERTY_CLASSES = ("rdf:Property", "rdfs:Property", "owl:ObjectProperty", "owl:DatatypeProperty")
 ANYTHING = {"owl:Thing", "rdfs:Resource", "rdfs:Literal", "/type/object", "/common/topic"}
 TARGETS = {"sh:targetSubjectsOf": SIDES[0], "sh:targetObjectsOf": SIDES[1]}
-# Terms that constrain nothing, so that there is nothing to report when they go unused.
-DESCRIPTIVE = {
-    *("rdf:first", "rdf:rest", "owl:Ontology", "owl:NamedIndividual", "owl:AnnotationProperty", "owl:Thing"),
-    *("rdfs:Datatype", "owl:versionInfo", "owl:versionIRI", "sh:NodeShape", "sh:PropertyShape", "sh:name"),
-    *("sh:description", "sh:message", "sh:order", "sh:group", "sh:severity", "/type/object/id"),
+SLOT_TERMS = {
+    "S": ("rdfs:domain", "owl:FunctionalProperty", "schema:domainIncludes"),
+    "O": ("rdfs:range", "owl:InverseFunctionalProperty", "schema:rangeIncludes"),
 }
 
 # A Freebase topic has many types, and its schema declares none disjoint. These few cannot be mistaken for one another.
@@ -27,58 +26,16 @@ FREEBASE_KINDS = {
 }
 
 
-class Graph:
-    """The statements of a schema, with its vocabulary abbreviated. It remembers which were asked for."""
-
-    def __init__(self) -> None:
-        self.statements: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        self.understood: set[tuple[str, str]] = set()
-
-    def add(self, subject: str, term: str, value: str = "") -> None:
-        """`term` is a predicate, or a class that the subject belongs to."""
-        self.statements[term][subject].append(value)
-
-    def values(self, subject: str, term: str) -> list[str]:
-        self.understood.add((term, subject))
-        return self.statements[term].get(subject, [])
-
-    def pairs(self, *terms: str) -> list[tuple[str, str]]:
-        return [(name, value) for term in terms for name in self.statements[term] for value in self.values(name, term)]
-
-    def members(self, subject: str, term: str) -> list[str]:
-        """The items of the RDF list that is the subject's value."""
-        cells, items = {}, []
-        rest = list(self.values(subject, term))
-        while rest and (cell := rest.pop()) not in cells:
-            cells[cell] = True
-            items += self.values(cell, "rdf:first")
-            rest += self.values(cell, "rdf:rest")
-        return items
-
-    def terms(self) -> set[str]:
-        """All that the schema describes. What else is said of these is annotation, not fact."""
-        individuals = ("owl:NamedIndividual", "owl:Thing")
-        return {name for term, subjects in self.statements.items() if term not in individuals for name in subjects}
-
-    def unused(self) -> Counter[str]:
-        return Counter(
-            term
-            for term, subjects in sorted(self.statements.items())
-            for subject in subjects
-            if term not in DESCRIPTIVE and (term, subject) not in self.understood
-        )
-
-
 def interpret(graph: Graph) -> Schema:
     schema = Schema()
     for read in (_classes, _properties, _shapes, _freebase):
         read(graph, schema)
     for axiom, name, value in list(schema.axioms):
-        if axiom in ("S", "O", "unique"):
+        if axiom in ("S", "O", "unique", "usual S", "usual O"):
             schema.add("relation", name)
-        for each in {"S": [value], "O": [value], "subtype": [name, value], "disjoint": [name, value]}.get(axiom, []):
-            if each and AND not in each:
-                schema.add("type", each)
+        types = [name, value] if axiom in ("subtype", "disjoint") else [value] * (axiom[-1] in SIDES)
+        for each in filter(None, types):
+            schema.add("type", each)
     return schema
 
 
@@ -114,76 +71,65 @@ def _classes(graph: Graph, schema: Schema) -> None:
 
 
 def _properties(graph: Graph, schema: Schema) -> None:
-    """A slot takes the classes and the uniqueness of a superproperty's, and of an inverse's opposite slot."""
-    terms = {"S": ("rdfs:domain", "owl:FunctionalProperty"), "O": ("rdfs:range", "owl:InverseFunctionalProperty")}
-    stated = graph.pairs(*PROPERTY_CLASSES, *terms["S"], *terms["O"])
-    above: dict[str, list[str]] = {side + name: [] for name, _ in stated for side in SIDES}
-    inverses = graph.pairs("owl:inverseOf")
-    for pairs, sides in ((graph.pairs("rdfs:subPropertyOf"), "SO"), (inverses + [p[::-1] for p in inverses], "OS")):
+    """Slots are written as their side and their relation. One lies under a superproperty's, and an inverse's other."""
+    for name, _ in graph.pairs(*PROPERTY_CLASSES):
+        if _named(name):
+            schema.add("relation", name)
+    for side, (classes, unique, usual) in SLOT_TERMS.items():
+        for name, node in graph.pairs(classes):
+            _relation(schema, name)
+            _demand(schema, "demand", side + name, _alternatives(graph, node))
+        for name, _ in graph.pairs(unique):
+            schema.add("functional", side + _relation(schema, name))
+        for name, node in graph.pairs(usual):
+            schema.add("usual S" if side == "S" else "usual O", name, node)
+    equivalent = graph.pairs("owl:equivalentProperty")
+    inverses = graph.pairs("owl:inverseOf") + [(name, name) for name, _ in graph.pairs("owl:SymmetricProperty")]
+    below = graph.pairs("rdfs:subPropertyOf") + equivalent + [pair[::-1] for pair in equivalent]
+    for pairs, sides in ((below, "SO"), (inverses + [pair[::-1] for pair in inverses], "OS")):
         for (name, other), (side, other_side) in product(pairs, zip("SO", sides, strict=True)):
-            above.setdefault(side + name, []).append(other_side + other)
-    lineage = reachable(above)
-    for slot in above:
-        side, name = SIDES[slot[0] == "O"], slot[1:]
-        if not _named(name):
-            continue
+            schema.add("under", side + _relation(schema, name), other_side + other)
+
+
+def _relation(schema: Schema, name: str) -> str:
+    if _named(name):
         schema.add("relation", name)
-        if any(graph.values(each[1:], terms[each[0]][1]) for each in lineage[slot]):
-            schema.add("unique", name, side)
-        nodes = [node for each in lineage[slot] for node in graph.values(each[1:], terms[each[0]][0])]
-        _admit(schema, side, name, [_alternatives(graph, node) for node in nodes])
+    return name
 
 
-def _admit(schema: Schema, side: Axiom, relation: str, demands: list[list[str]]) -> None:
-    """The slot's entity must have one class of each demand. Several at once make a subclass of them all."""
-    named = sorted({demand[0] for demand in demands if len(demand) == 1})
-    # Leaving out all unions but one admits more, never less, and keeps the choices from multiplying.
-    union = min((sorted(demand) for demand in demands if len(demand) > 1), default=None)
-    for classes in [sorted({*named, each}) for each in union] if union else [named] if named else []:
-        schema.add(side, relation, both := AND.join(classes))
-        for each in set(classes) - {both}:
-            schema.add("subtype", both, each)
+def _demand(schema: Schema, axiom: Axiom, slot: str, classes: list[str]) -> None:
+    if classes:
+        schema.add(axiom, slot, json.dumps(sorted(classes)))
+    for name in classes:
+        schema.add("type", name)
 
 
 def _shapes(graph: Graph, schema: Schema) -> None:
-    """Where several shapes describe one property, as for people and for companies, any of them may apply."""
-    single: dict[tuple[str, Axiom], list[bool]] = defaultdict(list)
-    admitted: dict[tuple[str, Axiom], list[list[str]]] = defaultdict(list)
+    """Each shape holds of its own targets, whatever the others say."""
     shapes = dict(graph.pairs("sh:targetClass", *TARGETS))
     shapes |= {name: name for name in graph.statements["sh:NodeShape"] if _implicit_target(graph, name)}
     for shape in shapes:
         if "true" in graph.values(shape, "sh:deactivated"):
             continue
         classes = graph.values(shape, "sh:targetClass") + _implicit_target(graph, shape)
-        for term, side in TARGETS.items():
-            for relation in graph.values(shape, term):
-                schema.add("relation", relation)
-                if not graph.statements["sh:path"].get(shape):
-                    _admit(schema, side, relation, [_shape_classes(graph, shape)])
-        said: dict[tuple[str, Axiom], list[str]] = defaultdict(list)
-        for part in [shape, *graph.values(shape, "sh:property")]:
-            for slot in _path(graph, part):
-                said[slot].append(part)
-        for (relation, side), parts in said.items():
-            counts = [count for part in parts for count in graph.statements["sh:maxCount"].get(part, [])]
-            if "1" in counts:
-                graph.understood |= {("sh:maxCount", part) for part in parts}
-            found = [each for part in parts for each in _shape_classes(graph, part)]
-            everyone = any(relation in graph.values(shape, term) for term in TARGETS if TARGETS[term] == side)
-            if everyone and "1" in counts:
-                schema.add("unique", relation, side)
-            single[relation, side].append("1" in counts)
-            if not everyone:
-                admitted[relation, side].append(classes)
-            if found or not everyone:
-                admitted[relation, SIDES[side == "S"]].append(found)
-    for (relation, side), limited in single.items():
-        schema.add("relation", relation)
-        if all(limited):
-            schema.add("unique", relation, side)
-    for (relation, side), choices in admitted.items():
-        if all(choices):
-            _admit(schema, side, relation, [sorted({name for names in choices for name in names})])
+        slots = [side + _relation(schema, name) for term, side in TARGETS.items() for name in graph.values(shape, term)]
+        targets = [*(("type", name) for name in classes), *(("slot", slot) for slot in slots)]
+        said = [
+            (side + _relation(schema, relation), "value", _is_single(graph, part), _shape_classes(graph, part))
+            for part in [shape, *graph.values(shape, "sh:property")]
+            for relation, side in _path(graph, part)
+        ]
+        if not graph.statements["sh:path"].get(shape):
+            said += [(slot, "focus", False, _shape_classes(graph, shape)) for slot in slots if not classes]
+        for (slot, about, single, demands), target in product(said, targets):
+            if about == "value" or target == ("slot", slot):
+                schema.add("shape", slot, json.dumps([*target, about, single, demands]))
+        for name in {*classes, *(name for *_, demands in said for demand in demands for name in demand)}:
+            schema.add("type", name)
+
+
+def _is_single(graph: Graph, shape: str) -> bool:
+    return graph.statements["sh:maxCount"].get(shape) == ["1"] and bool(graph.values(shape, "sh:maxCount"))
 
 
 def _implicit_target(graph: Graph, shape: str) -> list[str]:
@@ -200,15 +146,15 @@ def _path(graph: Graph, shape: str) -> Iterator[tuple[str, Axiom]]:
                 yield relation, SIDES[bool(inverse)]
 
 
-def _shape_classes(graph: Graph, shape: str) -> list[str]:
-    """The classes of `sh:class`, or of an `sh:or` of nothing else."""
-    if classes := graph.values(shape, "sh:class"):
-        return list(filter(_named, classes))
-    choices = [graph.statements["sh:class"].get(each) for each in graph.members(shape, "sh:or")]
-    if not all(choices):
+def _shape_classes(graph: Graph, shape: str) -> list[list[str]]:
+    """The value must have one class of each list: those of `sh:class`, and of an `sh:or` of nothing else."""
+    demands = [[name] for name in graph.values(shape, "sh:class") if _named(name)]
+    if len(graph.statements["sh:or"].get(shape, ())) == 1:
+        choices = graph.members(shape, "sh:or")
+        if all(len(graph.statements["sh:class"].get(each, ())) == 1 for each in choices):
+            return [*demands, sorted(name for each in choices for name in graph.values(each, "sh:class"))]
         graph.understood.discard(("sh:or", shape))
-        return []
-    return [name for each in graph.members(shape, "sh:or") for name in graph.values(each, "sh:class")]
+    return demands
 
 
 def _freebase(graph: Graph, schema: Schema) -> None:

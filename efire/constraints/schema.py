@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import Literal, Self
 
@@ -17,7 +17,10 @@ from efire.names.matching import respell
 
 # A slot is a relation and "S" or "O".
 Slot = tuple[str, str]
-Axiom = Literal["relation", "S", "O", "unique", "type", "exclusive", "subtype", "disjoint", "label", "phrase"]
+Axiom = Literal[
+    "relation", "S", "O", "unique", "type", "exclusive", "subtype", "disjoint", "label", "phrase",
+    "under", "demand", "own demand", "functional", "family", "shape", "usual S", "usual O",
+]  # fmt: skip
 MAX_CLASHES = 10_000_000
 # Joins the names of the types that an entity must have all at once.
 AND = " & "
@@ -29,6 +32,9 @@ class Schema:
 
     `S` and `O` name a type that the relation's subject or object may have, and `unique` has the side as its value.
     Two `exclusive` types are disjoint unless one type is a subtype of both.
+
+    An ontology speaks of slots, such as Sborn. One lies `under` another, whose `demand`s for classes it shares,
+    and is of its `family` if that is `functional`. What follows from them is added once all the files are merged.
     """
 
     axioms: set[tuple[Axiom, str, str]] = field(default_factory=set)
@@ -47,8 +53,30 @@ class Schema:
         (folder / "schema.json").write_text(json.dumps(sorted(self.axioms)), "utf-8")
 
     @classmethod
-    def load(cls, paths: Iterable[Path]) -> Self:
-        return cls({tuple(axiom) for path in paths for axiom in json.loads(path.read_text("utf-8"))})
+    def load(cls, paths: Iterable[Path], more: Iterable[tuple[Axiom, str, str]] = ()) -> Self:
+        schema = cls({*more, *(tuple(axiom) for path in paths for axiom in json.loads(path.read_text("utf-8")))})
+        demands, own, functional = schema.of("demand"), schema.of("own demand"), schema.of("functional")
+        lineages = reachable({slot: [] for slot in (*demands, *own, *functional)} | schema.of("under"))
+        for slot, lineage in lineages.items():
+            side: Axiom = "S" if slot[0] == "S" else "O"
+            if slot.startswith("_:", 1):
+                continue
+            for head in lineage & functional.keys():
+                schema.add("unique", slot[1:], side)
+                schema.add("family", head, slot)
+            listed = [*own.get(slot, ()), *(demand for each in lineage for demand in demands.get(each, ()))]
+            schema._admit(side, slot[1:], list(map(json.loads, listed)))
+        return schema
+
+    def _admit(self, side: Axiom, relation: str, demands: list[list[str]]) -> None:
+        """The slot's entity must have one class of each demand. Several at once make a subclass of them all."""
+        named = sorted({demand[0] for demand in demands if len(demand) == 1})
+        # Leaving out all unions but one admits more, never less, and keeps the choices from multiplying.
+        union = min((demand for demand in demands if len(demand) > 1), default=None)
+        for classes in [sorted({*named, each}) for each in union] if union else [named] if named else []:
+            self.add(side, relation, both := AND.join(classes))
+            for each in set(classes) - {both}:
+                self.add("subtype", both, each)
 
     def slots(self, keys: Mapping[str, str]) -> dict[Slot, frozenset[str]]:
         """The types that each slot admits, for the relations in `keys`. One that admits anything is left out."""
@@ -67,6 +95,16 @@ class Schema:
     def exclude(self, some: Iterable[str], others: Iterable[str]) -> bool:
         """Whether no entity can have both one of `some` types and one of the `others`."""
         return all(not self._barred[one].isdisjoint(self._lineage[other]) for one, other in product(some, others))
+
+    def impossible(self, keys: Mapping[str, str]) -> list[str]:
+        """The relations in `keys` with a slot that nothing can fill."""
+        types = [
+            (name, each) for given in (self.of("S"), self.of("O")) for name, listed in given.items() for each in listed
+        ]
+        return sorted({keys[name] for name, each in types if name in keys and each and self.exclude([each], [each])})
+
+    def is_a(self, kind: str, classes: Iterable[str]) -> bool:
+        return not self._lineage.get(kind, {kind}).isdisjoint(classes)
 
     def excludes_any(self, types: Iterable[str]) -> bool:
         return all(self._barred[each] for each in types)
@@ -126,8 +164,20 @@ def derive_rules(db: Database, schema: Schema, keys: Mapping[str, str], types: M
     barred = [
         (numbers[each], name) for each, name in product(kinds, namesakes) if schema.exclude(namesakes[name], each)
     ]
+    families = [
+        {(slot[0], keys[slot[1:]]) for slot in slots if slot[1:] in keys} for slots in schema.of("family").values()
+    ]
+    # Subject slots come first.
+    ordered = [sorted(family, key=lambda slot: (slot[0] == "O", slot[1])) for family in families]
+    agreeing = {(f"{a[0]}={b[0]}", a[1], b[1]) for family in ordered for a, b in combinations(family, 2)}
+    if impossible := schema.impossible(keys):
+        notes.append(
+            f"Nothing can have all the types that the schema demands in {', '.join(impossible):.200}: "
+            "those are not enforced."
+        )
     db.run(
         "constraints/derived_rules",
+        agreeing=json.dumps(sorted(agreeing)),
         slots=json.dumps(listed),
         unique_slots=json.dumps(unique),
         barred=json.dumps(barred),

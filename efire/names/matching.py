@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from efire.engine.database import Database
+from efire.engine.tables import open_tables
 from efire.errors import InputError
 from efire.read.keys import keyed
 
@@ -10,7 +11,7 @@ from efire.read.keys import keyed
 def respell(db: Database, ours: str, theirs: str) -> None:
     """Make `spelt_entities` or `spelt_relations` (name, key, met) for the query `theirs`, of names and their labels.
 
-    `ours` is the mentions' table, `entities` or `relations`.
+    `ours` is the mentions' table, `entities` or `relations`. The table `synonyms` is used if the step reads it.
     """
     of_relations = ours == "relations"
     db.run("names/name_macros")
@@ -18,11 +19,14 @@ def respell(db: Database, ours: str, theirs: str) -> None:
     db.execute(
         f"CREATE OR REPLACE TABLE theirs AS SELECT name, min(l) AS label FROM ({theirs}) t(name, l) GROUP BY name"
     )
+    if "synonyms" not in db.stored:
+        open_tables(db, {"synonyms": []})
+    db.run("names/synonym_groups")
     db.run("names/name_forms")
     spellings = keyed(db, "name_forms", *(((), ["spelling"]) if of_relations else (["spelling"], ())))
     db.execute(f"CREATE OR REPLACE VIEW keyed_forms AS FROM {spellings}")
     db.run("names/name_matches", of_relations=of_relations)
-    db.execute(f"ALTER TABLE spelt RENAME TO spelt_{ours}")
+    db.execute(f"DROP TABLE IF EXISTS spelt_{ours}; ALTER TABLE spelt RENAME TO spelt_{ours}")
 
 
 def relation_test(db: Database) -> Callable[[str], bool]:

@@ -12,9 +12,10 @@ from efire.engine.source import Source, damaged, decoding
 from efire.errors import InputError
 from efire.read.columns import Wanted, is_edge, plain
 from efire.read.delimited import open_delimited
+from efire.read.formats import format_of
 from efire.read.grid import MAX_ROW_BYTES, Grid, show_rows
 from efire.read.sources import PARQUET, RDF_SYNTAXES, WORKBOOKS, as_arrow, companions
-from efire.settings.fields import TRIPLE
+from efire.settings.fields import TRIPLE, TYPE_COLUMNS
 
 FAULTS_SHOWN = 5
 NUMBERS = ("score", "subject_type_score", "object_type_score", "strength")
@@ -231,8 +232,10 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
         raise InputError(
             f"{source.name} may hold a pickle, which can run code and is never opened. Save it as Parquet."
         )
-    if source.suffix[1:] in RDF_SYNTAXES:
-        raise InputError(f"{source.name} is RDF, which only --kb and --constraints read. Give a table of triples.")
+    # Mentions come in thousands of files, and never as a KB does.
+    form = source.suffix[1:] if "mention_id" in wanted.optional else format_of(source)
+    if form in (*RDF_SYNTAXES, "openke"):
+        return _open_kb(db, source, wanted, form)
     if source.suffix in PARQUET:
         if source.packing:
             raise InputError(f"{source.name}: Parquet is packed already, and is read as it is. Unpack the file.")
@@ -256,6 +259,25 @@ def _open(db: Database, source: Source, wanted: Wanted) -> Grid:
         from efire.read.records import open_json
 
         return open_json(db, readable, wanted)
+
+
+def _open_kb(db: Database, source: Source, wanted: Wanted, form: str) -> Grid:
+    if "mention_id" in wanted.optional or "subject" not in wanted.required:
+        raise InputError(
+            f"{source.name} is RDF, which is read as a KB, a schema, gold or facts to check. Give a table."
+        )
+    if form == "openke":
+        from efire.read.openke import load_openke
+
+        load_openke(db, source)
+        show_rows(db, "openke_triples", "row", TRIPLE, fault="fault")
+        return Grid("OpenKE", TRIPLE)
+    from efire.read.rdf import load_rdf
+
+    load_rdf(db, source, form, typed="subject_type" in wanted.optional)
+    db.run("read/rdf_rows")
+    show_rows(db, "rdf_rows", "row", (*TRIPLE, *TYPE_COLUMNS), fault="fault")
+    return Grid("RDF", (*TRIPLE, *TYPE_COLUMNS))
 
 
 def is_json(source: Source) -> bool:

@@ -6,7 +6,9 @@ from efire.engine.database import Database, literal
 from efire.engine.source import Source
 from efire.engine.steps import SETTING, Work, step
 from efire.read.columns import Wanted
+from efire.read.formats import format_of
 from efire.read.keys import NAMING, keyed
+from efire.read.sources import RDF_SYNTAXES
 from efire.read.tables import open_fields, refuse
 from efire.settings.fields import TRIPLE
 
@@ -62,11 +64,14 @@ def save_skipped(work: Work, source: Source) -> None:
     work.note(f"Skipped {count:,} of the rows of {source.name}: the run's table `skipped` says why.")
 
 
-@step(may_read=NAMING, writes="gold", may_write="skipped")
+@step(may_read=NAMING, writes="gold", may_write="gold_names skipped")
 def read_gold(work: Work, source: Source, *, skip_bad_rows: bool = SETTING) -> None:
     """Of a sheet with the column `correct`, only the rows marked right are gold."""
     marked = open_triples(work.db, source, optional=["correct"], skip_bad_rows=skip_bad_rows)
     rows = f"{keyed(work.db, 'triples_read')} WHERE relation <> 'NA'" + " AND verdict(correct)" * bool(marked)
     work.db.execute(f"CREATE VIEW gold AS SELECT DISTINCT subject, relation, object FROM {rows} ORDER BY ALL")
     work.save("gold")
+    if format_of(source) in RDF_SYNTAXES:
+        names = "FROM synonyms UNION ALL BY NAME SELECT subject AS name, object AS label FROM rdf_labels"
+        work.db.write(f"({names} ORDER BY ALL)", work.folder / "gold_names.parquet")
     save_skipped(work, source)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from efire.engine.database import Database
-from efire.engine.runner import Runner
+from efire.engine.runner import Runner, log
 from efire.engine.source import Source
 from efire.engine.steps import Info, Work, step
 from efire.errors import InputError
@@ -19,6 +19,7 @@ from efire.read.tables import refuse
 from efire.read.triples import open_triples, read_gold
 from efire.runs.evaluate import METRICS, curve_metrics, protocol, scorecard
 from efire.runs.folder import open_run, read_summary
+from efire.runs.spelling import respell_gold, spelling_notes
 from efire.settings import Settings
 
 RESAMPLES, BUCKETS = 1000, 4096
@@ -33,8 +34,8 @@ def compare(results: Sequence[Path], gold: Tables, labels: Tables = None) -> lis
     draws = []
     with tempfile.TemporaryDirectory(prefix="efire-") as scratch:
         run = Runner(Settings(), Path(scratch))
-        gold_parts = [run(read_gold, source).path("gold") for source in sources(gold)]
-        if not gold_parts:
+        run.each(read_gold.on(source) for source in sources(gold))
+        if not (gold_parts := run.paths("gold")):
             raise InputError("No gold was given. Name a file or a DataFrame of true facts.")
         label_parts = [run(read_labels, sheets).path("labels")] if (sheets := sources(labels)) else []
         label_parts += [part for result in results for part in result.glob("tables/labels/*.parquet")]
@@ -45,7 +46,13 @@ def compare(results: Sequence[Path], gold: Tables, labels: Tables = None) -> lis
                     if parts:  # A run's aliases apply to these as they did to its mentions.
                         db.view(f"given_{table}", parts)
                         db.execute(f"CREATE OR REPLACE VIEW {table} AS FROM {keyed(db, f'given_{table}')}")
+                if run.paths("gold_names"):
+                    db.view("gold_names", run.paths("gold_names"))
+                    _list_names(db)
+                    respell_gold(db)
                 cards.append({"ranked_by": ranked_by} | scorecard(db) | protocol(db))
+                for note in spelling_notes(db, "ranking"):
+                    log.warning("%s: %s", result, note)
                 if len(results) > 1:
                     draws.append(_resample(db))
     for card, drawn in zip(cards[1:], draws[1:], strict=True):
@@ -55,6 +62,15 @@ def compare(results: Sequence[Path], gold: Tables, labels: Tables = None) -> lis
             for name, low, high in zip(METRICS, lows, highs, strict=True)
         }
     return cards
+
+
+def _list_names(db: Database) -> None:
+    """A file of triples has no tables of its names."""
+    if "entities" not in db.stored:
+        db.execute(
+            """CREATE VIEW entities AS SELECT DISTINCT unnest([subject, object]) AS key FROM facts;
+            CREATE VIEW relations AS SELECT DISTINCT relation AS key FROM facts"""
+        )
 
 
 def _open(result: Path, run: Runner) -> tuple[Database, str | None]:

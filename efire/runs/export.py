@@ -19,8 +19,8 @@ def export(folder: Path, to: Path, base: str, evidence: bool | None = None) -> s
     suffix = to.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(
-            f"--to {to}: end it with .nt, .ttl, .jsonl, .graphml, .graphrag (a folder) or, for Neo4j, .neo4j (a folder) "
-            "or .csv."
+            f"--to {to}: end it with .nt, .ttl, .jsonl, .graphml, .graphrag (a folder) or, for Neo4j, "
+            ".neo4j (a folder) or .csv."
         )
     evidence = suffix not in RDF if evidence is None else evidence
     inputs = [Path(each["path"]) for role in read_summary(folder)["inputs"].values() for each in role if each["path"]]

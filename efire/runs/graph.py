@@ -58,7 +58,8 @@ def graph_of(db: Database) -> "nx.MultiGraph[str]":
         own = _filled({name: value for name, value in fact.items() if name not in (*_OF_NODES, "weight")})
         # Merged names can make one undirected edge of two facts.
         earlier = graph.get_edge_data(*key, default={})
-        graph.add_edges_from([(*key, _merged([earlier, given.get(place, {}) | own], separator))])
+        graph.add_edge(*key)
+        graph.get_edge_data(*key).update(_merged([earlier, given.get(place, {}) | own], separator))
     return graph
 
 

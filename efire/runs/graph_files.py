@@ -41,10 +41,10 @@ def write_graphml(graph: "nx.MultiGraph[str]", path: Path) -> None:
 
     flat = type(graph)()
     flat.add_nodes_from((plain(name), data(own)) for name, own in graph.nodes(data=True))
-    flat.add_edges_from(
-        (plain(source), plain(target), f"e{number}", data(own))
-        for number, (source, target, own) in enumerate(graph.edges(data=True))
-    )
+    for number, (source, target, own) in enumerate(graph.edges(data=True)):
+        edge = plain(source), plain(target), f"e{number}"
+        flat.add_edge(*edge)
+        flat.get_edge_data(*edge).update(data(own))
     nx.write_graphml_xml(flat, written := io.BytesIO(), infer_numeric_types=True)
     path.write_bytes(written.getvalue().replace(b"\n", f"\n<!-- {SIGNATURE} -->\n".encode(), 1))
 

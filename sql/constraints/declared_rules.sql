@@ -10,4 +10,4 @@ CREATE TABLE derived (kind VARCHAR, relation VARCHAR, other VARCHAR, action VARC
 
 CREATE TABLE declared_relations AS
 SELECT relation AS name FROM rules_read GROUP BY ALL
-UNION SELECT from_text(other) FROM (SELECT DISTINCT other FROM rules_read WHERE proper IN ('S-S', 'O-O', 'S-O'));
+UNION SELECT from_text(other) FROM (SELECT DISTINCT other FROM rules_read WHERE length(proper) = 3);

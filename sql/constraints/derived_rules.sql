@@ -13,6 +13,8 @@ FROM (
     UNION ALL
     SELECT cells[2] || '-unique', cells[1], NULL FROM json_rows($unique_slots)
     UNION ALL
+    SELECT cells[1], cells[2], cells[3] FROM json_rows($agreeing)
+    UNION ALL
     SELECT side || '-type', relation, cells[2]
     FROM json_rows($barred) JOIN typed_slots ON admits = cells[1]::INTEGER
 )

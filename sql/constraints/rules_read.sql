@@ -8,7 +8,7 @@ END AS BIGINT);
 CREATE VIEW rules_read AS
 SELECT *, CASE
     WHEN kind IN ('S-S', 'O-O', 'S-O') THEN kind
-    WHEN lower(kind) IN ('s-s', 'o-o', 's-o') THEN upper(kind)
+    WHEN lower(kind) IN ('s-s', 'o-o', 's-o', 's=s', 'o=o', 's=o') THEN upper(kind)
     WHEN lower(kind) IN ('s-unique', 'o-unique', 's-type', 'o-type') THEN upper(kind[1]) || lower(kind[2:])
 END AS proper
 FROM rule_rows;

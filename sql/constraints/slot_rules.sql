@@ -11,3 +11,15 @@ SELECT slot, 2 * id + ends_with(kind, 'O')::INTEGER AS other_slot, firmness
 FROM forbidden JOIN relations ON key = other WHERE kind IN ('S-S', 'O-O', 'S-O')
 UNION ALL SELECT slot, slot, firmness FROM forbidden WHERE kind IN ('S-unique', 'O-unique')
 UNION ALL SELECT slot, 2 * id, firmness FROM forbidden JOIN types ON lower(name) = lower(other) WHERE kind IN ('S-type', 'O-type');
+
+-- The pairs of slots in which an entity has one and the same value.
+CREATE OR REPLACE VIEW agreeing_slots AS
+SELECT DISTINCT 2 * a.id + starts_with(kind, 'O')::INTEGER AS slot, 2 * b.id + ends_with(kind, 'O')::INTEGER AS other_slot
+FROM constraints JOIN relations a ON a.key = relation JOIN relations b ON b.key = other
+WHERE action = 'forbid' AND kind IN ('S=S', 'O=O', 'S=O')
+ORDER BY ALL;
+
+CREATE OR REPLACE VIEW exempt_seats AS
+SELECT entities.id AS entity, 2 * relations.id + (side = 'O')::INTEGER AS slot
+FROM exempt JOIN entities ON entities.key = entity JOIN relations ON relations.key = relation
+ORDER BY ALL;

@@ -1,5 +1,5 @@
 -- The triples of `sought` that are not in `stated`, but would be if case, underscores and spacing were folded.
-CREATE OR REPLACE MACRO loosely(name) AS folded(regexp_replace(name, '[\p{Cf}]', '', 'g'));
+CREATE OR REPLACE MACRO loosely(name) AS folded(if(strlen(name) = length(name), name, regexp_replace(name, '\p{Cf}', '', 'g')));
 
 CREATE OR REPLACE TABLE near_misses AS
 WITH missed AS MATERIALIZED (

@@ -105,7 +105,7 @@ def test_new_mentions_with_no_new_relation_reuse_the_reading_and_the_learning(tm
 
 def test_broken_files_are_refused_with_their_place(tmp_path, capsys):
     broken = write(tmp_path / "kb.nt", n_triples(world(2)[:1]) + "<http://a> <http://b> .\n")
-    assert "kb.nt is not valid N-Triples. Parser error at line 2" in refusal(
+    assert "kb.nt, row 2: it is not valid N-Triples. Parser error at line 2" in refusal(
         capsys, "learn", broken, "--out", tmp_path / "c.tsv"
     )
     cut = dump(tmp_path)

@@ -103,6 +103,7 @@ def test_owl(tmp_path, capsys):
         *("S-unique born", "S-unique bornExactly", "O-unique birthplaceOf", "O-unique mayor"),
         *(f"S-S {name} mayor" for name in people),
         "S-O mayor birthplaceOf",
+        *("S=S born bornExactly", "S=O born birthplaceOf", "S=O bornExactly birthplaceOf"),
     }
     assert "not understood, and so not enforced: owl:AsymmetricProperty (1)." in capsys.readouterr().err
 
@@ -115,15 +116,13 @@ def test_several_domains_all_hold_and_an_impossible_one_bars_nothing(tmp_path):
 def test_shacl_with_the_classes_of_another_file(tmp_path, capsys):
     shapes = """
         :P sh:targetClass :Person ; sh:property [ sh:path :born ; sh:maxCount 1 ; sh:class :City ],
+            [ sh:path :friend ; sh:class :Person ],
             [ sh:path :name ; sh:maxCount 1 ], [ sh:path :parent ; sh:maxCount 2 ] .
         :C sh:targetClass :City ; sh:property [ sh:path :name ],
             [ sh:path [ sh:inversePath :capital ] ; sh:maxCount 1 ] .
         :Off sh:targetSubjectsOf :likes ; sh:deactivated true ; sh:property [ sh:path :likes ; sh:maxCount 1 ] ."""
     files = [turtle(tmp_path, shapes, "shapes.ttl"), turtle(tmp_path, ":Person owl:disjointWith :City .")]
-    assert learn(tmp_path, *files) == {
-        *("S-unique born", "O-unique capital"),
-        *(f"S-O {one} {other}" for one in ("born", "parent") for other in ("born", "capital")),
-    }
+    assert learn(tmp_path, *files) == {"S-unique born", "O-unique capital", "O-O born friend"}
     assert "sh:maxCount" in capsys.readouterr().err
 
 

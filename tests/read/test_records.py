@@ -38,6 +38,7 @@ def test_nested_fields_are_found_as_columns_are(ingested, save, record):
     assert ingested(save("m.jsonl", [record])).scores(FIELDS) == [("Ana", "runs", "Acme", 0.2, "2001", "2009")]
 
 
+@pytest.mark.slow
 def test_column_reaches_into_records_and_the_rest_is_named(ingested, save):
     triple = {
         "who": {"text": "Ana", "start": 0},
@@ -84,6 +85,7 @@ def test_llamaindex_s_store_among_its_other_files(ingested, save):
 
 
 @pytest.mark.parametrize("together", [True, False])
+@pytest.mark.slow
 def test_graphiti(ingested, save, together):
     nodes = [{"uuid": f"u-{name}", "name": name, "labels": ["Entity", "Person"]} for name in ("Ana", "Acme")]
     edge = {
@@ -113,6 +115,7 @@ def test_every_spelling_of_no_relation(triples, save):
 @pytest.mark.parametrize(
     ("kind", "expected"), [(nx.Graph, ("Ana", "Zoe", None)), (nx.DiGraph, ("Zoe", "Ana", "person"))]
 )
+@pytest.mark.slow
 def test_graphml_edges_without_a_type(ingested, tmp_path, kind, expected):
     graph = kind()
     graph.add_node("Zoe", entity_type="person")
@@ -123,6 +126,7 @@ def test_graphml_edges_without_a_type(ingested, tmp_path, kind, expected):
     assert read == [("knows", "Zoe", "Bo", "person", None, None), ("related_to", *expected, "They met.", "chunk-1")]
 
 
+@pytest.mark.slow
 def test_graphrag_s_folder(ingested, tmp_path):
     tables = {
         "relationships": {
@@ -186,6 +190,7 @@ LATE = {
 @pytest.mark.parametrize(
     ("shape", "late"), [*((shape, None) for shape in SHAPES), *(("objects", late) for late in LATE)]
 )
+@pytest.mark.slow
 def test_duckdb_unnests_as_python_does(triples, save, monkeypatch, shape, late):
     draw = random.Random(0)
     lines = [SHAPES[shape](f"Name {draw.randrange(9)}", "007", draw.random()) for _ in range(2100 if late else 120)]

@@ -12,7 +12,6 @@ from rdflib.namespace import PROV, RDF, SKOS, XSD
 
 import efire
 from efire.cli import main
-from efire.runs.graph import graph_of, open_graph
 from tests.constraints.helpers import build, refusal, triples
 
 NAMES = [
@@ -116,8 +115,7 @@ def test_json_lines_and_networkx_carry_the_evidence(sourced, tmp_path):
     facts = pd.read_json(export(sourced, tmp_path / "facts.jsonl"), lines=True).set_index("relation")
     assert facts.loc["born_in", list(EVIDENCE)].to_dict() == EVIDENCE
     assert "Text" not in export(sourced, tmp_path / "bare.jsonl", "--no-evidence").read_text()
-    with open_graph(sourced) as db:
-        graph = graph_of(db)
+    graph = efire.Result(sourced).to_networkx()
     assert graph.nodes["Ada"] == {"name": "Ada", "type": "Person", "other_names": ["A. Lovelace"]}
     assert EVIDENCE.items() <= graph["Ada"]["London"]["born_in"].items()
     assert not graph.has_edge("London", "Ada")
@@ -151,6 +149,7 @@ def test_graphml_loses_no_name(run, tmp_path):
     assert {(subject, own["relation"], object_) for subject, object_, own in graph.edges(data=True)} == FACTS
 
 
+@pytest.mark.slow
 def test_a_cleaned_graph_goes_back_where_it_came_from(tmp_path):
     given = nx.Graph()
     for name in ("Zoe", "Z.", "Ana", "Alone"):
@@ -174,6 +173,7 @@ def test_a_cleaned_graph_goes_back_where_it_came_from(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["g.ttl", "g.neo4j", "g.graphrag"])
+@pytest.mark.slow
 def test_a_run_of_the_first_release_is_exported(tmp_path, capsys, name):
     released = Path(__file__).parents[1] / "released" / "0.1.0"
     export(released, tmp_path / name, "--evidence")

@@ -55,6 +55,7 @@ def test_ids_undo_a_spreadsheet_but_not_a_person(sheet, triples):
     assert sorted(triples(rows, required=["correct"])) == [(*fact[:2], edits.get(fact[2], fact[2])) for fact in FACTS]
 
 
+@pytest.mark.slow
 def test_a_sheet_without_ids_is_matched_by_value(sheet, tmp_path):
     marked(sheet).drop(columns="row_id").replace({"object": VALUES}).to_csv(tmp_path / "saved.csv", index=False)
     assert vetoed(tmp_path / "saved.csv") == FACTS
@@ -78,6 +79,7 @@ def test_a_round_trip_through_libreoffice(sheet, tmp_path, form):
         sources_by_role({"mentions": saved})
 
 
+@pytest.mark.slow
 def test_sheets_and_exports_among_the_mentions_are_passed_over(sheet, tmp_path, caplog):
     MENTIONS.to_csv(tmp_path / "m.csv", index=False)
     shutil.copy(sheet, tmp_path / "todo.csv")

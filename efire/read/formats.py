@@ -1,4 +1,4 @@
-"""Which of the files given as a KB or as constraints are not tables."""
+"""Which files of facts or of constraints are not tables."""
 
 import codecs
 import re
@@ -28,6 +28,8 @@ def format_of(source: Source) -> str:
     suffix = source.suffix[1:]
     if suffix in BY_SUFFIX:
         return BY_SUFFIX[suffix]
+    if suffix == "graphml":
+        return "table"
     with opened(source) as file:
         start = file.read(4096)
     found = (form for form, pattern in BY_CONTENT.items() if re.match(pattern, start))
