@@ -37,11 +37,11 @@ def rules_in(path):
     return {" ".join(filter(None, [row["kind"], row["relation"], row["other"]])) for row in rows}
 
 
-def build(folder, mentions, runner=Runner, normalize=False, **files):
+def build(folder, mentions, runner=Runner, normalize=False, merge="safe", **files):
     """A run, only as far as its constraints."""
     files["mentions"] = triples(mentions) if isinstance(mentions, list) else mentions
     given = {role: sources(files.get(role)) for role in Inputs.model_fields}
-    run = runner(Settings(normalize=normalize), folder)
+    run = runner(Settings(normalize=normalize, merge=merge), folder)
     for stage in STAGES[:3]:
         stage(run, given)
     constraints = run.outputs[-1]

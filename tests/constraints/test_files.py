@@ -79,7 +79,7 @@ def test_iris_meet_names_by_their_ends_and_labels_unless_several_would(tmp_path)
 
 def test_plain_names_stay_exact_and_the_miss_is_noted(tmp_path):
     facts = [("New_York", "per:title", "b"), ("a", "org:title", "b")]
-    built = build(tmp_path, [("New York", "per:title", "B")], kb=triples(facts))
+    built = build(tmp_path, [("New York", "per:title", "B")], kb=triples(facts), merge="off")
     assert built.rows("FROM kb") == set(facts)
     assert "Only 0 of the mentions' 2 entities" in built.notes
 
