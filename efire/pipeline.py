@@ -21,6 +21,7 @@ from efire.read.triples import read_gold
 from efire.report import report
 from efire.runs.evaluate import evaluate as score_facts
 from efire.runs.folder import assemble, summarise
+from efire.runs.spelling import compare_spellings
 
 Stage = Callable[[Runner, Given], None]
 
@@ -93,6 +94,7 @@ def ilp(run: Runner, given: Given) -> None:
 
 def evaluate(run: Runner, given: Given) -> None:
     """Score the facts against the gold, if there is any."""
+    compare_spellings(run)
     if given["gold"]:
         run(score_facts)
 

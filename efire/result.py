@@ -18,10 +18,12 @@ from efire.pipeline import run_pipeline
 from efire.read.sources import Inputs, Tables, sources_by_role
 from efire.runs.compare import compare
 from efire.runs.folder import open_run, read_summary
+from efire.runs.graph import graph_of, open_graph
 from efire.runs.publish import publishing
 from efire.settings import Settings, validated
 
 if TYPE_CHECKING:
+    from networkx import MultiGraph
     from pandas import DataFrame
 
 
@@ -49,6 +51,11 @@ class Result:
     def names(self) -> "DataFrame":
         """Each name that became another."""
         return self.query("FROM names")
+
+    def to_networkx(self, evidence: bool = True) -> "MultiGraph[str]":
+        """The facts as a graph, in which an edge's key is its relation. It is directed unless the input was not."""
+        with open_graph(self.folder, evidence) as db:
+            return graph_of(db)
 
     def query(self, sql: str) -> "DataFrame":
         """Run SQL over the run's tables."""

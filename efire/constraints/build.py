@@ -49,7 +49,7 @@ def list_relations(work: Work) -> None:
     work.save("in_use")
 
 
-@step(reads="statements entities relations", may_read=NAMING, writes="kb", may_write="kb_dates")
+@step(reads="statements entities relations", may_read=f"synonyms {NAMING}", writes="kb", may_write="kb_dates")
 def spell_kb(work: Work) -> None:
     """Spell the KB's facts as the mentions do."""
     db = work.db

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from efire.constraints.agreement import with_disagreements
 from efire.constraints.slots import DECLARED, Slots
 from efire.engine.database import Arrays, Database
 from efire.errors import EfireError
@@ -44,9 +45,15 @@ class Triples:
         entity = np.r_[self.subject, self.object].astype(np.int64)
         slot = np.concatenate(self.slots.of(self.relation))
         unique = firmness.diagonal()[slot]
+        if len(self.slots.exempt):
+            unique = unique * ~np.isin(entity * len(firmness) + slot, self.slots.exempt)
         exempt = self.overrules[fact]
         grouped = unique >= np.where(exempt, DECLARED, 1)
-        group_fact, group, group_slot = self._groups(fact[grouped], entity[grouped], slot[grouped])
+        seats: tuple[Indices, Indices, Indices] = fact[grouped], entity[grouped], slot[grouped]
+        if len(self.slots.agreeing):
+            value = np.r_[self.object, self.subject][grouped]
+            seats = with_disagreements(*seats, value, self.slots.agreeing)
+        group_fact, group, group_slot = self._groups(*seats)
 
         clash = firmness > 0
         np.fill_diagonal(clash, False)

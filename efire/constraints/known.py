@@ -10,7 +10,7 @@ from efire.read.keys import NAMING, keyed
 
 @step(
     reads="entities relations",
-    may_read=f"statements rule_rows schema.json {NAMING}",
+    may_read=f"statements synonyms rule_rows schema.json {NAMING}",
     writes="known_entities known_relations known_facts known_types",
 )
 def list_known(work: Work) -> None:

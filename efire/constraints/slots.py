@@ -1,6 +1,6 @@
 """Constraints as a matrix over slots, since there can be millions of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,14 +23,19 @@ class Slots:
     it, and in between, by strength, if that was learnt. The diagonal says the same of holding one slot twice.
 
     Entity types follow the relations. They share the last row as their object slot, which gives an entity one type.
+
+    `agreeing` lists the pairs of rows in which an entity has one and the same value, and `exempt` the entities that a
+    row's uniqueness does not bind, as `entity * len(firmness) + row`.
     """
 
     index: NDArray[np.int32]
     firmness: NDArray[np.uint8]
+    agreeing: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 2), np.int32))
+    exempt: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @classmethod
     def from_tables(cls, db: Database) -> Self:
-        """From the tables `constraints` and `relations`."""
+        """From the tables `constraints`, `exempt`, `entities` and `relations`."""
         db.run("constraints/types")
         db.run("constraints/slot_rules")
         slot, other, strength = db.arrays("FROM slot_rules").values()
@@ -47,18 +52,27 @@ class Slots:
         firmness = np.zeros((used.sum() + 1,) * 2, np.uint8)
         firmness[-1, -1] = DECLARED
         np.maximum.at(firmness.ravel(), index[slot] * len(firmness) + index[other], strength)
-        return cls(index, np.maximum(firmness, firmness.T))
+        agreeing = index[np.c_[tuple(db.arrays("FROM agreeing_slots").values())]]
+        # Where a slot may have several values, they cannot all agree.
+        agreeing = agreeing[(firmness.diagonal()[agreeing] == DECLARED).all(axis=1)]
+        entity, seat = db.arrays("FROM exempt_seats").values()
+        exempt = entity.astype(np.int64) * len(firmness) + index[seat]
+        return cls(index, np.maximum(firmness, firmness.T), agreeing, exempt)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as arrays:
-            return cls(arrays["index"], arrays["firmness"])
+            return cls(**arrays)
 
     def save(self, folder: Path) -> None:
-        np.savez(folder / "slots.npz", index=self.index, firmness=self.firmness)
+        np.savez(folder / "slots.npz", **vars(self))
 
     def count(self) -> int:
-        return int(np.count_nonzero(self.firmness) + np.count_nonzero(self.firmness.diagonal())) // 2 - 1
+        return (
+            int(np.count_nonzero(self.firmness) + np.count_nonzero(self.firmness.diagonal())) // 2
+            - 1
+            + len(self.agreeing)
+        )
 
     def of(self, relation: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The rows of the subject slots and of the object slots of these relations."""

@@ -47,7 +47,7 @@ def number_kb(work: Work) -> None:
 
 @step(
     reads="scores readings triples shortlisted entities relations constraints kb_names",
-    may_read="kb kb_periods schema_names periods aliases names vague_names",
+    may_read="kb kb_periods exempt schema_names periods aliases names vague_names",
     writes="standings support source_scales kb_conflicts",
     may_write="quotations",
     summarised=True,

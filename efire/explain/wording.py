@@ -15,6 +15,9 @@ RULES = {
     "S-S": "nothing is the subject of both {0} and {1}",
     "O-O": "nothing is the object of both {0} and {1}",
     "S-O": "nothing is both a subject of {0} and an object of {1}",
+    "S=S": "a subject has one and the same object in {0} and in {1}",
+    "O=O": "an object has one and the same subject in {0} and in {1}",
+    "S=O": "what a subject has as its {0} is its one subject in {1}",
     "S-type": "no {1} is a subject of {0}",
     "O-type": "no {1} is an object of {0}",
 }

@@ -12,13 +12,14 @@ from efire.engine.runner import Runner
 from efire.engine.steps import SETTING, Step, Work, step
 from efire.engine.tables import open_tables
 from efire.errors import InputError
-from efire.ingest.mentions import LARGE_ROW_GROUP
+from efire.ingest.scores import LARGE_ROW_GROUP
 from efire.names.clusters import Clusters
 from efire.names.entities import merge_entities
 from efire.names.graph import Findings, Graph, Merge, load_graph
 from efire.names.numbering import number_names
 from efire.names.references import find_references, resolve_references
 from efire.names.relations import merge_relations
+from efire.names.synonyms import judge_synonyms
 from efire.names.values import merge_values
 from efire.names.verdicts import read_verdicts
 from efire.read.sources import Given
@@ -42,13 +43,14 @@ def is_merging(run: Runner, given: Given, method_merges: bool) -> bool:
         raise InputError(
             f"Merging names needs --method efire-plus, not {settings.method}. Aliases work with any method."
         )
-    return method_merges and (settings.merge != "off" or bool(given["merges"]))
+    return method_merges and (settings.merge != "off" or bool(given["merges"] or run.paths("synonyms")))
 
 
 def merge_names(run: Runner, given: Given, list_known: Step[[], None]) -> None:
     """`list_known` writes what the KB and the schema name. Nothing is written anew unless a name changes."""
-    if given["merges"]:
-        run(read_verdicts, given["merges"])
+    verdicts = [run(read_verdicts, given["merges"])] if given["merges"] else []
+    if run.paths("synonyms"):
+        run(judge_synonyms, verdicts)
     every = run(survey_names).report
     if every and (run.paths("statements") or run.paths("rule_rows") or run.paths("schema.json")):
         run(list_known)

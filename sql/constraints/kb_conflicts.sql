@@ -10,7 +10,7 @@ UNION ALL
 SELECT kind, relation, other, other, other_side, relation, side FROM rules WHERE other IS NOT NULL;
 
 CREATE TABLE claimed_seats AS
-SELECT id, relation, unnest(['S', 'O']) AS side, unnest([subject, object]) AS entity
+SELECT id, relation, unnest(['S', 'O']) AS side, unnest([subject, object]) AS entity, unnest([object, subject]) AS value
 FROM (
     SELECT c.id, s.key AS subject, r.key AS relation, o.key AS object
     FROM claims c JOIN entities s ON s.id = c.subject JOIN relations r ON r.id = c.relation JOIN entities o ON o.id = c.object
@@ -35,6 +35,10 @@ FROM met JOIN declared_clashes USING (relation, side, kb_relation, kb_side)
 LEFT JOIN periods p ON p.id = met.id
 LEFT JOIN relations a ON a.key = first LEFT JOIN relations b ON b.key = second
 LEFT JOIN entities s ON s.key = fact[1] LEFT JOIN relations r ON r.key = kb_relation LEFT JOIN entities o ON o.key = fact[2]
-WHERE second IS NOT NULL OR coalesce(p.start < met.stop AND met.start < p.stop, true)
+WHERE CASE
+    WHEN second IS NOT NULL AND kind[2] = '-' THEN true
+    ELSE coalesce(p.start < met.stop AND met.start < p.stop, true) AND value <> if(kb_side = 'S', fact[2], fact[1])
+        AND (entity, met.relation, side) NOT IN (SELECT (entity, relation, side) FROM exempt)
+END
 QUALIFY row_number() OVER (PARTITION BY met.id ORDER BY second NULLS FIRST, kind, first, kb_relation, fact) = 1
 ORDER BY met.id;

@@ -84,7 +84,11 @@ def test_only_what_a_change_reaches_is_recomputed(prefect_api):
     assert not again & {"ingest", "number_names", "read_kb", "redundancy"}
 
     Path("gold.tsv").write_bytes(b"\n".join(example.GOLD.read_bytes().splitlines()[:50]))
-    assert {"read_gold", "evaluate"} <= run("--method", "efire") <= {"read_gold", "evaluate", "draft_report"}
+    assert (
+        {"read_gold", "evaluate"}
+        <= run("--method", "efire")
+        <= {"read_gold", "find_near_misses", "evaluate", "draft_report"}
+    )
     assert_equals_a_run_from_scratch(method="efire")
 
 
