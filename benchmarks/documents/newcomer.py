@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path, help="a new folder")
     parser.add_argument("--split", default="test")
-    parser.add_argument("--articles", type=int, default=200)
+    parser.add_argument("--articles", type=int, default=100)
     options = parser.parse_args()
     *articles, another = records(options.data, options.split)[: options.articles + 1]
     (options.out / "articles").mkdir(parents=True)

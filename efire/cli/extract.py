@@ -5,7 +5,7 @@ from efire.engine.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("corpus", type=Path, help="lines in OpenNRE's format, or the folder that align wrote")
+    parser.add_argument("corpus", type=Path, help="a document, JSON Lines, or the folder that align wrote")
     parser.add_argument("--model", type=Path, required=True, help="a file that train wrote")
     parser.add_argument("--out", type=Path, default=Path("mentions.parquet"), help="default: %(default)s")
     parser.add_argument(

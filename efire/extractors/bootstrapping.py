@@ -11,7 +11,7 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, hstack
 
 from efire.extractors.base import Extractor, Found
 from efire.extractors.occurrences import Occurrence, context_vectors, occurrences
@@ -60,12 +60,13 @@ class Bootstrapper(Extractor):
             _Learner(name, found, pairs, pair_of, self.met, schema.get(name))
             for name in sorted({r for _, r, _ in self.met})
         ]
+        named = {name for pair in pairs for name in pair}
+        given = [Found(s, o, {relation: 1.0}) for s, relation, o in sorted(self.seeds) if s in named or o in named]
         mentions: list[Found] = []
         for remaining in reversed(range(self.rounds)):
             mentions = [mention for each in learners for mention in each.mentions(match)]
             if not remaining:
                 break
-            given = [Found(subject, object_, {relation: 1.0}) for subject, relation, object_ in sorted(self.seeds)]
             rejected = self.judge([*given, *mentions]) if self.judge and mentions else ()
             if not sum(each.grow(rejected) for each in learners):
                 break
@@ -146,17 +147,19 @@ class Snowball(Bootstrapper):
     """A pattern is the centre of a cluster of contexts, and others fit it by degrees."""
 
     SIMILAR: ClassVar = 0.5
+    # A large KB has more, and a sample of them has all the common patterns.
+    MAX_CONTEXTS: ClassVar = 2000
 
     def matcher(self, found: Sequence[Occurrence]) -> Callable[[Rows], csc_array]:
-        from scipy.sparse import hstack
-
         vectors = context_vectors(found)
+        by_term = vectors.tocsc()
 
         def match(known: Rows) -> csc_array:
             columns = []
-            for members in self._clusters(known, vectors):
+            for members in self._clusters(known[:: len(known) // self.MAX_CONTEXTS + 1], vectors):
                 centre = vectors[members].sum(0)
-                fit = vectors @ (centre / max(np.linalg.norm(centre), 1e-9))
+                terms = np.flatnonzero(centre)
+                fit = by_term[:, terms] @ (centre[terms] / np.linalg.norm(centre))
                 columns.append(csc_array(np.where(fit >= self.SIMILAR, np.minimum(fit, 1), 0)[:, None]))
             return hstack(columns, "csc")
 

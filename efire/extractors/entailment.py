@@ -42,6 +42,8 @@ def _loaded(model: str) -> tuple[Any, Any, int]:
     import torch
     import transformers
 
+    from efire.extractors.transformer import has_fast_bfloat16
+
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -59,9 +61,8 @@ def _loaded(model: str) -> tuple[Any, Any, int]:
     columns = [column for column, label in network.config.id2label.items() if label.lower().startswith("entail")]
     if not columns:
         raise EfireError(f"{model} has no label `entailment`. Give --entailment-model a model trained on NLI.")
-    # Half the precision is several times as fast where the processor has it, and very slow elsewhere.
-    has_half = torch.cpu.get_capabilities().get("avx512_bf16") if hasattr(torch.cpu, "get_capabilities") else False
-    network = network.cuda() if torch.cuda.is_available() else network.to(torch.bfloat16 if has_half else torch.float32)
+    precision = torch.bfloat16 if has_fast_bfloat16() else torch.float32
+    network = network.to("cuda" if torch.cuda.is_available() else "cpu", precision)
     return tokenizer, network.eval(), columns[0]
 
 

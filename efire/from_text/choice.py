@@ -44,8 +44,12 @@ class Plan:
 def choose_extractors(job: TextJob, relations: list[Relation], has_facts: bool) -> Plan:
     """All that can be known to be missing is reported here, before any work is done."""
     plan = Plan(relations)
-    if job.test_share and not has_facts:
-        raise InputError("--test-share holds out facts of a KB. Give --kb, or leave it out.")
+    if job.kb and not (has_facts or relations):
+        raise InputError(f"{job.kb[0]} holds no facts to label the text with. Give --kb a file of triples.")
+    if (job.test_share or job.model != TextJob.model_fields["model"].default) and not has_facts:
+        raise InputError(
+            "--model and --test-share are for training on the facts of a KB. Give --kb, or leave them out."
+        )
     for name, reason in (
         dict.fromkeys(job.extractor, "you asked for it") or _fitting(job, relations, has_facts)
     ).items():

@@ -144,6 +144,7 @@ def propagate_labels(
     )
     write_mentions(found, work.folder / MENTIONS)
     work.db.run("names/name_macros")
+    work.db.run("read/sheet_macros")
     work.db.run("extractors/questions", rows=json.dumps(asked))
     work.db.write_for_spreadsheets("questions", work.folder / QUESTIONS)
     return len(marked)

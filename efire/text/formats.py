@@ -5,6 +5,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from efire.engine.source import Source, decoding, suffix_of
@@ -16,6 +17,7 @@ from efire.text.sentences import paragraphs
 FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
 # As Wikipedia and papers cite their sources.
 CITATION = re.compile(r"(?<=[.,;:!?\"”)])(?:\[\d{1,3}\])+")
+GOES_ON = re.compile(r"(?:[,;:]|\b(?:[a-z]{1,3}|from|with))\s*$")
 INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
@@ -30,7 +32,18 @@ def read_text(path: Path) -> str:
 
 
 def _plain(source: Source) -> Iterable[str]:
-    return (text for _, text in paragraphs(read_lines(source.file)))
+    return _paragraphs(list(read_lines(source.file)))
+
+
+def _paragraphs(lines: list[tuple[int, str]]) -> Iterator[str]:
+    """A wrapped line is about as long as the next. One under half as long, before a capital, is a heading."""
+    spaced, headings = lines[:1], 0
+    for (_, before), (number, line) in pairwise(lines):
+        headings += (
+            2 * len(before.strip()) < min(len(line), 120) and line.lstrip()[0].isupper() and not GOES_ON.search(before)
+        )
+        spaced.append((number + headings, line))
+    return (text for _, text in paragraphs(spaced))
 
 
 def _markdown(source: Source) -> Iterator[str]:
@@ -74,7 +87,7 @@ def _pdf(source: Source) -> Iterable[str]:
     if not text.strip():
         raise InputError(f"{source.name} holds no text, and may be a scan. Run OCR on it first, or move it away.")
     lines = filter(str.strip, re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text).splitlines())
-    return (text for _, text in paragraphs(enumerate(lines)))
+    return _paragraphs(list(enumerate(lines)))
 
 
 READERS = {".md": _markdown, ".markdown": _markdown, ".html": _html, ".htm": _html, ".xhtml": _html, ".pdf": _pdf}

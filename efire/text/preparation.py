@@ -39,6 +39,8 @@ def prepared(
                         "Give each record's `entities`, or choose a --spacy-model that is not blank."
                     )
                 document.entities = find_entities(document.parse, names)
+            elif names and document.entities and not document.pairs:
+                document.entities = [each._replace(entity=names.link(each.entity)) for each in document.entities]
             yield document
 
 

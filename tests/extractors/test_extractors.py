@@ -80,3 +80,15 @@ def test_without_pytorch_the_message_says_how_to_install_it(corpus, tmp_path, mo
     monkeypatch.delitem(sys.modules, "efire.extractors.neural", raising=False)
     assert main(["train", str(corpus), "--model", "pcnn", "--out", str(tmp_path / "model")]) == 2
     assert "pip install" in capsys.readouterr().err
+
+
+def test_the_list_says_what_each_extractor_lacks(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    assert main(["extractors"]) == 0
+    lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines()}
+    assert " yes " in lines["maxent"] and "lacks spacy" in lines["clauses"] and "spacy download" in lines["For"]
+
+
+def test_an_option_of_another_extractor_is_refused(corpus, capsys):
+    assert main(["train", str(corpus), "--model", "maxent", "--spacy-model", "x"]) == 2
+    assert "maxent has no use for --spacy-model" in capsys.readouterr().err

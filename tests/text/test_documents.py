@@ -38,6 +38,7 @@ def pdf(*lines):
         ("a.txt", TEXT.encode()),
         ("a.txt", TEXT.replace("in London.", "in\nLondon.[12]").replace("\n", "\r\n").encode("utf-8-sig")),
         ("a.txt", TEXT.replace("Charles B", "Char\u00adles\u00a0B").replace("friends", "friends\u200b").encode()),
+        ("a.txt", TEXT.replace("\n\n", "\n").encode()),
         ("a.TXT.gz", gzip.compress(TEXT.encode())),
         (
             "a.md",
