@@ -110,7 +110,7 @@ def soak(runs: int, every: int, chance: random.Random) -> list[str]:
                 lifetime = time.monotonic() - started
             blows[victim] += 1
             if (latest := latest_run(Path("out"))) and not is_untouched(latest):
-                faults.append(f"{latest} was damaged when {victim} died")
+                return [f"{latest} was damaged when {victim} died"]
             print(f"run {day + 1}: killed {victim}", flush=True)
             if day + 1 < runs:
                 deliver(day + 1)
@@ -128,9 +128,13 @@ def soak(runs: int, every: int, chance: random.Random) -> list[str]:
         schedule.process.wait()
 
     print(f"Killed: {dict(blows)}\nThe runs' states: {dict(states)}")
-    expected = efire.resolve("mentions", kb="kb.tsv", method="efire").folder
+    return faults + faults_on_disk()
+
+
+def faults_on_disk() -> list[str]:
+    faults, expected = [], efire.resolve("mentions", kb="kb.tsv", method="efire")
     for name in ("facts.csv", "rejected.csv"):
-        if Path("out", name).read_bytes() != (expected / name).read_bytes():
+        if Path("out", name).read_bytes() != (expected.folder / name).read_bytes():
             faults.append(f"{name} is not that of a run from scratch")
     ours = {Path("out/runs/.efire-lock"), Path("out/runs/.efire-inputs"), *kept_runs(Path("out"))[-KEEP:]}
     strays = {*Path("out/runs").iterdir(), *Path().rglob(".efire-scratch-*"), *Path().rglob(".efire-link")} - ours

@@ -28,6 +28,7 @@ from prefect.states import Cancelled, Crashed
 from efire.engine.scratch import LOCK, is_locked, scratch_folder
 from efire.tasks.artifacts import has_ui
 
+OURS = FlowFilter.model_validate({"name": {"like_": "efire-"}})
 UNFINISHED = {"type": {"any_": [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]}}
 # How long a run may go without a lock: while its process starts, and just before and after its work.
 PENDING_SECONDS, UNLOCKED_SECONDS = 300, 60
@@ -78,17 +79,18 @@ def mark_orphans(client: SyncPrefectClient, deployment: UUID | None, alone: bool
     A caller that is `alone` in starting the deployment's runs, and has started none, need not wait for any to lock.
     """
     found = Census([], [])
-    ours = FlowFilter.model_validate({"name": {"like_": "efire-"}})
     for run in client.read_flow_runs(
-        flow_filter=ours, flow_run_filter=FlowRunFilter.model_validate({"state": UNFINISHED})
+        flow_filter=OURS, flow_run_filter=FlowRunFilter.model_validate({"state": UNFINISHED})
     ):
         with suppress(ObjectNotFound):
             # Read again, since it may have ended between the first reading and the look at its lock.
             if _is_dead(run, deployment, alone) and _is_dead(run := client.read_flow_run(run.id), deployment, alone):
-                _mark(client, run)
+                ended = Cancelled if run.state_type == StateType.CANCELLING else Crashed
+                client.set_flow_run_state(run.id, ended(message=DIED))
                 found.dead.append(run)
             else:
                 found.living.append(run)
+    _mark_tasks(client)
     return found
 
 
@@ -133,14 +135,16 @@ def _is_dead(run: FlowRun, deployment: UUID | None, alone: bool) -> bool:
     return idle.total_seconds() >= patience
 
 
-def _mark(client: SyncPrefectClient, run: FlowRun) -> None:
-    ended = Cancelled if run.state_type == StateType.CANCELLING else Crashed
+def _mark_tasks(client: SyncPrefectClient) -> None:
+    """Also those of a run that Prefect itself saw die, which it leaves running."""
+    stopped = {"type": {"any_": [StateType.CRASHED, StateType.CANCELLED]}}
     for task in client.read_task_runs(
-        flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": [run.id]}}),
+        flow_filter=OURS,
+        flow_run_filter=FlowRunFilter.model_validate({"state": stopped}),
         task_run_filter=TaskRunFilter.model_validate({"state": UNFINISHED}),
     ):
-        client.set_task_run_state(task.id, ended(message=DIED), force=True)
-    client.set_flow_run_state(run.id, ended(message=DIED))
+        with suppress(ObjectNotFound):
+            client.set_task_run_state(task.id, Crashed(message="Its run was stopped before it ended."), force=True)
 
 
 def _lock_label(run: FlowRun) -> str:

@@ -153,7 +153,10 @@ def test_a_run_killed_again_and_again_resumes_and_the_last_result_stays(prefect_
         assert len(list(Path("cache").glob("*/[!.]*"))) == 7 * kills
     assert done.returncode == 0, done.stderr
     assert kills > 2
-    assert [run["state_type"] for run in find(prefect_api, "flow_runs")].count("CRASHED") >= kills
+    crashed = [run for run in find(prefect_api, "flow_runs") if run["state_type"] == "CRASHED"]
+    assert len(crashed) >= kills
+    oldest = min(crashed, key=lambda run: run["start_time"])
+    assert "RUNNING" not in {task["state_type"] for task in find(prefect_api, "task_runs", oldest)}
     assert not list(Path().rglob(".efire-scratch-*"))
     assert_equals_a_run_from_scratch()
 
@@ -252,7 +255,7 @@ def test_a_run_says_what_it_did_and_a_refused_one_how_to_go_on(prefect_api):
     Path("mentions/friday.out").write_text("stray")
     Path("mentions/more").mkdir()
     Path("mentions/more/monday.csv").write_text("subject,relation,object\nMali,capital,Bamako\n")
-    Path("kb.tsv").write_bytes(example.KB.read_bytes().partition(b"\n")[2])
+    Path("gold.tsv").write_bytes(example.GOLD.read_bytes().partition(b"\n")[2])
     run()
     flow_run, summary = last_flow_run(prefect_api), read_summary(Path("out"))
     assert re.fullmatch(r".*-out \d{4}-\d\d-\d\d \d\d:\d\d:\d\d", flow_run["name"])
