@@ -20,6 +20,8 @@ PREPOSITIONS = ("in", "on", "by", "for", "at", "of", "to", "as", "from", "with")
 INTRANSITIVE = ("died", "lived", "worked", "studied", "played", "served", "graduated", "appeared", "starred", "moved")
 LIFE = re.compile(rf" ?\([^()]*?({DATE.pattern})[^()\d]*?[-–—][^()\d]*?({DATE.pattern})[^()]*\)")
 SHORTEST_LIFE = 15
+# In tokens. A longer sentence is mostly a list, and each of its many pairs would pay for all of it.
+LONGEST_WHOLE = 80
 
 
 def templates(relation: Relation, spacy_model: str = ENGLISH) -> list[str]:
@@ -43,7 +45,8 @@ def premises(parsed: Parsed, subject: str, object_: str, subject_type: str | Non
     for token in path:
         beside = [each for each in token.children if each.dep_ in (*QUALIFIERS, *ARGUMENTS)]
         kept |= {token, *beside, *(each for child in beside for each in child.children if each.dep_ in QUALIFIERS)}
-    return _retold(parsed, subject, object_, kept), _retold(parsed, subject, object_, set(parsed.sentence))
+    whole = set(parsed.sentence) if len(parsed.sentence) <= LONGEST_WHOLE else kept
+    return _retold(parsed, subject, object_, kept), _retold(parsed, subject, object_, whole)
 
 
 def _retold(parsed: Parsed, subject: str, object_: str, kept: set["Token"]) -> str:

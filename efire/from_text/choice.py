@@ -57,6 +57,8 @@ def choose_extractors(job: TextJob, relations: list[Relation], has_facts: bool) 
         log.warning("Extracting with %s, because %s.", name, reason)
     if job.test_share and plan.reads_documents:
         raise InputError("--test-share is for extractors that are trained on the KB. Leave it out, and give --gold.")
+    if job.relation_groups and (relations or has_facts or job.seeds):
+        raise InputError("--relation-groups would merge the relations that you named. It is for text alone.")
     if job.llm and "llm" not in plan.extractors:
         raise InputError("--llm would go unused. Add --extractor llm, or leave it out.")
     if plan.parses:

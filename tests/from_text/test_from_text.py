@@ -116,6 +116,23 @@ def test_a_bad_file_stops_the_run_unless_it_may_be_skipped():
     assert run(skip_bad_rows=True)[0].document.nunique() == len(TEXTS)
 
 
+@pytest.mark.text
+def test_groups_of_phrases_reach_the_resolver_as_aliases(tmp_path):
+    job = TextJob(text=["articles"], relation_groups=1)
+    resolving = text_to_mentions(Runner(job, tmp_path), job)
+    assert pd.read_csv(resolving.relation_aliases).to_dict("records") == [{"alias": "died in", "name": "born in"}]
+
+
+def test_a_trained_model_is_an_extractor(write_lines):
+    lines = [
+        {"token": [f"a{n}", verb, f"b{n}"], "h": {"pos": [0, 1]}, "t": {"pos": [2, 3]}, "relation": relation}
+        for n, (verb, relation) in enumerate([("owns", "owner_of"), ("met", "NA")] * 10)
+    ]
+    assert main(["train", str(write_lines("c.jsonl", *lines))]) == 0
+    write_lines("new.jsonl", {"text": "Ada owns Acme", "h": {"pos": [0, 3]}, "t": {"pos": [9, 13]}})
+    assert triples(run("new.jsonl", extractor=["model.safetensors"])[0], 0.5) == {("Ada", "owner_of", "Acme")}
+
+
 def test_a_language_model_needs_no_parser_and_its_key_is_kept_nowhere(monkeypatch):
     monkeypatch.setenv("EFIRE_LLM_KEY", "made-up-key")
     with endpoint() as (address, requests):

@@ -1,0 +1,1 @@
+from tests.text.conftest import write_lines  # noqa: F401
