@@ -93,8 +93,9 @@ def write(db: duckdb.DuckDBPyConnection, name: str, folder: Path) -> tuple[Any, 
         return frame, "frame"
     if name == "uneven csv":
         path, reader = write(db, "csv", folder)
-        path.write_text(path.read_text().replace("5\n", "5\n\n").replace("77\n", "77,\n"))
-        return path, reader
+        (folder / "uneven.csv").write_text(path.read_text().replace("5\n", "5\n\n").replace("77\n", "77,\n"))
+        # DuckDB's own reader takes the uneven file for one column.
+        return folder / "uneven.csv", reader
     if name == "xlsx":
         import openpyxl
 

@@ -16,7 +16,7 @@ from efire.errors import InputError
 from efire.ingest.batches import Members, batches, by_grid, load_together
 from efire.ingest.graph_nodes import has_nodes, read_nodes
 from efire.ingest.labels import match_labels
-from efire.ingest.scores import LARGE_ROW_GROUP, count_relations, write_tables
+from efire.ingest.scores import count_relations, write_tables
 from efire.read.columns import Wanted
 from efire.read.grid import Grid
 from efire.read.keys import NAMING
@@ -25,7 +25,7 @@ from efire.read.sources import Given
 from efire.read.tables import GENERAL_RELATION, Table, blaming, open_cells, table_of
 from efire.settings.reading import ScoreKind
 
-__all__ = ["LARGE_ROW_GROUP", "FileReport", "count_relations", "file_reports", "ingest", "ingest_files"]
+__all__ = ["FileReport", "count_relations", "file_reports", "ingest", "ingest_files"]
 
 
 class FileReport(TypedDict):

@@ -92,15 +92,15 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
     def objects() -> Iterator[Record]:
         return (record for _, record in read() if isinstance(record, dict))
 
-    first: Record = next((record for record in objects() if not _is_empty(record)), {"triples": []})
+    first: Record = next((record for record in objects() if not _is_empty(record, wanted)), {"triples": []})
     if (kind := _tool_for(first, wanted, source)) is None:
         return None, first
     return kind(for_records(wanted), objects, _documents(db, source) if kind is DocREDResult else {}), first
 
 
-def _is_empty(record: Record) -> bool:
+def _is_empty(record: Record, wanted: Wanted) -> bool:
     listed = [record[key] for key in LIST_KEYS if key in record]
-    return bool(listed) and not any(listed)
+    return bool(listed) and not any(listed) and Lists.matches(record, for_records(wanted))
 
 
 def _tool_for(record: Record, wanted: Wanted, source: Source) -> type[Tool] | None:

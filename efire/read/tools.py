@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, ClassVar
 
 from efire.read.columns import Wanted
-from efire.read.lists import NOT_A_TRIPLE, list_key, listed_triples, unwrapped
+from efire.read.lists import LIST_KEYS, NOT_A_TRIPLE, list_key, listed_triples, unwrapped
 from efire.read.nodes import Nodes
 from efire.read.shapes import BAGS, Found, Record, flattened, has_ends, is_kb_id, layout_of
 
@@ -54,7 +54,9 @@ class Lists(Tool):
 
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
-        return list_key(unwrapped(record), wanted) is not None and not has_ends(record, wanted)
+        # One triple may have `links` of some other kind, and a text with triples may have a `from` and a `to`.
+        key = list_key(unwrapped(record), wanted)
+        return key is not None and (key in LIST_KEYS[:3] or not has_ends(record, wanted))
 
     def triples(self, record: Record) -> Iterator[Found | str]:
         return listed_triples(record, self.wanted)

@@ -1,9 +1,10 @@
 -- Macros that clean a cell, and fold a name as --normalize does.
 
 -- Most cells begin and end with a printable ASCII character, and testing that is five times as fast as trimming.
+-- A letter and its accent are one character, however the file composes them.
 CREATE OR REPLACE MACRO trimmed(cell) AS CASE
-    WHEN ascii(cell) BETWEEN 33 AND 126 AND ascii(cell[-1]) BETWEEN 33 AND 126 THEN cell
-    ELSE nullif(trim(cell, ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(8239) || chr(12288) || chr(65279)), '')
+    WHEN ascii(cell) BETWEEN 33 AND 126 AND ascii(cell[-1]) BETWEEN 33 AND 126 THEN nfc_normalize(cell)
+    ELSE nullif(trim(nfc_normalize(cell), ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(8239) || chr(12288) || chr(65279)), '')
 END;
 
 -- A column of years with a gap in it is stored as floats, and 1990.0 is still 1990.

@@ -1,6 +1,7 @@
 -- What was streamed from an RDF file. Its row is a statement's place among those that were kept.
 CREATE OR REPLACE VIEW streamed AS
-SELECT rowid + 1 AS row, c0 AS kind, c1 AS subject, c2 AS relation, c3 AS object FROM parsed WHERE c3 IS NOT NULL;
+SELECT rowid + 1 AS row, c0 AS kind, nfc_normalize(c1) AS subject, c2 AS relation, nfc_normalize(c3) AS object
+FROM parsed WHERE c3 IS NOT NULL;
 
 CREATE OR REPLACE TABLE terms AS SELECT unnest(from_json($terms, '["VARCHAR"]')) AS subject;
 

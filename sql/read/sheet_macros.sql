@@ -21,7 +21,7 @@ CREATE OR REPLACE MACRO rounding(cell) AS CASE
 END;
 
 CREATE OR REPLACE MACRO shown_days(cell) AS list_filter([
-    try_strptime(cell, ['%Y-%m-%d', '%Y-%m-%d %H:%M:%S', '%Y/%m/%d', '%d-%b-%y', '%d-%b-%Y', '%d %B %Y', '%B %d, %Y', '%b %d, %Y']),
+    try_strptime(cell, ['%Y-%m-%d', '%Y-%m-%d %H:%M:%S', '%Y/%m/%d', '%d-%b-%y', '%d-%b-%Y', '%d %B %Y', '%d %b %Y', '%B %d, %Y', '%b %d, %Y']),
     try_strptime(cell, ['%m/%d/%y', '%m/%d/%Y']),
     try_strptime(cell, ['%d/%m/%y', '%d/%m/%Y', '%d.%m.%y', '%d.%m.%Y', '%d-%m-%y', '%d-%m-%Y'])
 ], lambda day: day IS NOT NULL);

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
+import unicodedata
 
 import openpyxl
 import pandas as pd
@@ -19,6 +20,7 @@ RECORDS = [dict(zip(("head", "type", "tail"), fact, strict=True)) for fact in FA
 SAVED = {
     "clean.csv": CLEAN,
     "bom-crlf.CSV": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "decomposed.csv": unicodedata.normalize("NFD", CLEAN),
     "cr.csv": CLEAN.replace("\n", "\r"),
     "mixed-ends.csv": CLEAN.replace("\n", "\r\n", 2),
     "semicolons.csv": "sep=;\n" + TABS.replace("\t", ";"),

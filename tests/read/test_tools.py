@@ -114,6 +114,8 @@ RECORDS = {
         ],
         [BORN, ("a", "r", "b", 0.75), ("c", "r", "1", 0.75)],
     ),
+    "a letter with triples": ([{"from": "Bo", "to": "Cy", "subject": "Hi", "triples": [REBEL]}], [BORN]),
+    "a triple with links": (json.dumps(REBEL | {"links": []}) + "\n\n" + json.dumps(REBEL | {"links": []}), [BORN] * 2),
     "a wrapper, and a key of its own": ([{"id": 1, "output": {"triples": [REBEL]}}, {"found": [REBEL]}], [BORN] * 2),
     "DocRED": ([DOCUMENT], [("Ada King", "P19", "London", 0.75)]),
 }
