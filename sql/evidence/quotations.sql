@@ -9,11 +9,11 @@ CREATE MACRO absence(names, text) AS list_min([
     FOR name IN names
 ]);
 
--- "Paris (city)" is sought as Paris.
+-- "Paris (city)" is sought as Paris. A blank node has no name that a text could lack.
 CREATE TABLE sought AS
 SELECT id, list(DISTINCT words(regexp_replace(spelling, '(.)\(.*', '\1'))) FILTER (spelling IS NOT NULL) AS names
 FROM (
-    SELECT id, unnest([e.name, label, alias]) AS spelling
+    SELECT id, unnest([if(starts_with(e.name, '_:'), '', e.name), label, alias]) AS spelling
     FROM entities e LEFT JOIN (FROM aliases WHERE kind = 'entity') a ON words(a.name) = words(e.name)
     WHERE id IN (SELECT unnest([subject, object]) FROM quoted)
     UNION ALL
