@@ -1,6 +1,8 @@
 -- The mentions that have a text, and how far each of their two names is absent from it.
 CREATE TABLE quoted AS
-SELECT DISTINCT subject, object, sentence FROM attestations WHERE $screen AND sentence IS NOT NULL;
+SELECT DISTINCT subject, object, sentence FROM attestations WHERE $screen AND sentence IS NOT NULL
+    -- What a graph says of an edge that has no type is a description, which need not name its ends.
+    AND id NOT IN (SELECT triples.id FROM triples JOIN relations ON relations.id = relation WHERE key = 'related_to');
 
 -- 0 if the text has one of the names, up to 1 if it has none of their words.
 CREATE MACRO absence(names, text) AS list_min([
