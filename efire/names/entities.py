@@ -197,12 +197,12 @@ class Merger:
     def findings(self) -> Findings:
         names = self.graph.entities
 
-        def preference(name: int) -> tuple[int, ...]:
+        def preference(name: int) -> tuple[float, ...]:
             text = names.text[name]
             return (
                 name in self.cut_short,
                 _is_untidy(text),
-                -names.mentions[name],
+                -names.mentions[name] * _care(text),
                 text.isupper() or text.islower(),
                 spelling(text).article,
                 name,
@@ -223,6 +223,11 @@ class Merger:
             if self.clusters.may_join(merge.name, merge.other)
         ]
         return found
+
+
+def _care(text: str) -> float:
+    """A sentence's "the" gets into a name by accident, and the stops of initials are dropped by accident."""
+    return (0.25 if text.startswith("the ") else 1) * (2 if re.search(r"\b[^\W\d]\.", text) else 1)
 
 
 def _is_untidy(text: str) -> bool:

@@ -43,6 +43,9 @@ def test_one_node_for_each_thing():
     names = result.query("FROM names").set_index("name")
     assert names.reversed["founded by"] and names.subject["1955"] == "Steve Jobs"
     assert names.confidence.between(0.8, 1).all() and names.reason.str.len().all()
+    explained = repr(result.explain("Apple Inc.", "founded by", "Jobs"))
+    assert "(Steve Jobs, founded, Apple Inc.): KEPT" in explained
+    assert 'Merged: "Jobs" into "Steve Jobs"' in explained and "stated as (Jobs, founded, Apple)" in explained
     stated = result.query("SELECT subject, object FROM scores WHERE stated_relation = 'founded by'")
     assert stated.to_numpy().tolist() == [["Steve Jobs", "Apple Inc."]]
 
@@ -62,6 +65,7 @@ def test_what_is_switched_off():
         efire.resolve(APPLE, method="efire", merge="eager")
 
 
+@pytest.mark.slow
 def test_verdicts_win_labels_follow_and_gold_does_not():
     merges = table("kind|name|other|same\nentity|Jobs|Steve Jobs|no\nrelation|co-founded|founded|yes\nentity|a|b|")
     labels = table("subject|relation|object|correct\nTim Cook|ceo_of|Apple|no")
@@ -111,6 +115,7 @@ def test_names_take_those_of_the_kb_whose_own_stay_apart(normalize):
     }
 
 
+@pytest.mark.slow
 def test_short_names_and_references_are_decided_in_each_document():
     mentions = table(
         """subject|relation|object|document
@@ -145,3 +150,20 @@ def test_a_doubtful_value_never_replaces_a_sure_one():
     mentions = pd.DataFrame(rows, columns=["subject", "relation", "object", "score"])
     result = efire.resolve(mentions, constraints=table("kind|relation\nS-unique|has"))
     assert set(result.facts.object) == {sure for sure, _ in slots}
+
+
+@pytest.mark.slow
+def test_ids_are_not_even_compared():
+    ids = ["m.010016~3", "/m/0d060g", "Q42", "ent7", "SF13_ENG_019", "CUST-00017", "http://a.org/Paris", "1234"]
+    result = efire.resolve(
+        pd.DataFrame({"subject": ids, "relation": "/people/person/nationality", "object": ids[::-1]})
+    )
+    assert "find_merges" not in result.summary["seconds"] and result.names.empty
+
+
+@pytest.mark.slow
+def test_a_near_miss_can_be_given_back_with_a_yes():
+    mentions = table("subject|relation|object\nRon Wayne|drew|logo\nRonald Wayne|wrote|manual")
+    first = efire.resolve(mentions)
+    sheet = pd.read_csv(first.folder / "near_merges.csv").assign(same="yes")
+    assert first.names.empty and set(efire.resolve(mentions, merges=sheet).facts.subject) == {"Ronald Wayne"}
