@@ -8,12 +8,14 @@ import pandas as pd
 import pytest
 
 from efire.errors import InputError
-from efire.extractors.base import train
+from efire.extractors.base import load, train
 from efire.extractors.extraction import run_on
+from efire.extractors.frozen import FrozenEncoder
 from efire.extractors.nary.model import triples_of
 from efire.extractors.registry import settings_for
 from efire.text.documents import Document
 from tests.extractors.contract import Contract
+from tests.extractors.test_transformer import encoder  # noqa: F401
 
 pytestmark = pytest.mark.text
 TRAINING, UNSEEN = range(60), range(100, 110)
@@ -86,6 +88,18 @@ def written(folder, records):
     return path
 
 
+def sure_facts(found):
+    return {(each.subject, name, each.object) for each in found for name, score in each.scores.items() if score > 0.5}
+
+
+@pytest.mark.neural
+def test_an_encoder_reads_each_word_of_a_text_that_is_too_long_for_it(encoder):  # noqa: F811
+    reading = FrozenEncoder(str(encoder)).read(["a", "b-c", "\n"] * 200)
+    is_read = reading.vectors.any(1)
+    assert is_read.tolist() == [True, True, False] * 200
+    assert reading.attention[0, 1].all() and not reading.attention[0, -2].any()
+
+
 class Structured(Contract):
     @pytest.fixture(scope="class")
     @classmethod
@@ -104,10 +118,15 @@ class Structured(Contract):
         return pd.DataFrame(facts, columns=["subject", "relation", "object"])
 
     def test_what_it_is_sure_of_is_exactly_what_is_stated(self, found, expected):
-        sure = {
-            (each.subject, name, each.object) for each in found for name, score in each.scores.items() if score > 0.5
-        }
-        assert sure == set(expected.itertuples(index=False, name=None))
+        assert sure_facts(found) == set(expected.itertuples(index=False, name=None))
+
+    @pytest.mark.neural
+    def test_it_can_also_learn_from_an_encoder(self, training, unseen, found, encoder, tmp_path):  # noqa: F811
+        train(training, tmp_path / "model", settings_for(self.name, encoder=str(encoder)))
+        extractor = load(tmp_path / "model")
+        with_encoder = list(run_on(extractor, extractor.read(unseen)))
+        assert with_encoder != found
+        assert sure_facts(with_encoder) == sure_facts(found)
 
     def test_a_bad_line_is_named_with_the_form_that_it_needs(self, tmp_path):
         corpus = written(tmp_path, [self.example(0)[0], self.example(0)[0] | self.fault])

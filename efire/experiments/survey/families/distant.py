@@ -19,6 +19,7 @@ PUBLISHED = {
     "miml": "60.7 precision at 10% recall",
     "universal-schema": "69 weighted MAP, against 57 for MIML-RE",
 }
+LIKELY = 0.3
 
 
 class Task(NamedTuple):
@@ -43,11 +44,11 @@ def task_of(trial: Trial, data: str) -> Task:
             [(line, each) for line, each in lines if not _is_dev(each.pair)],
             pd.read_table(task.kb, na_filter=False),
         )
-        task = Task(source, *(trial.scratch / name for name in ("dev.jsonl", "kb.csv", "gold.csv")))
+        task = Task(source, *(trial.scratch / name for name in ("dev.jsonl", "kb.csv", "gold.tsv")))
         task.unseen.write_text("\n".join(line for line, _ in held), "utf-8")
         kb[[not _is_dev(pair) for pair in zip(kb.subject, kb.object, strict=True)]].to_csv(task.kb, index=False)
         gold = [(*each.pair, each.relation) for _, each in held if each.relation != NA]
-        pd.DataFrame(gold, columns=["subject", "object", "relation"]).to_csv(task.gold, index=False)
+        pd.DataFrame(gold, columns=["subject", "object", "relation"]).to_csv(task.gold, sep="\t", index=False)
     (training := trial.scratch / "train.jsonl").write_text("\n".join(line for line, _ in trial.sample(lines)), "utf-8")
     return task._replace(training=training)
 
@@ -73,9 +74,22 @@ def resolved(task: Task, mentions: Sequence[Path]) -> float:
     return float(resolve(list(mentions), kb=task.kb, gold=task.gold).summary["metrics"]["ap"])
 
 
+def unstated(task: Task, mentions: Path) -> dict[str, float]:
+    """The gold facts that no sentence is labelled with, and how many of them are found."""
+    import pandas as pd
+
+    gold = pd.read_table(task.gold, na_filter=False)
+    likely = pd.read_parquet(mentions, filters=[("score", ">=", LIKELY)])
+    facts, found = (set(zip(each.subject, each.object, each.relation, strict=True)) for each in (gold, likely))
+    facts -= {(*each.pair, each.relation) for each in read_corpus(task.unseen)}
+    return {"unstated facts": len(facts), "found": len(facts & found)}
+
+
 def _single(trial: Trial, data: str, model: str) -> dict[str, float]:
     task = task_of(trial, data)
-    return {"ap": alone(task, _mentions(trial, task, model))}
+    mentions = _mentions(trial, task, model)
+    # Only in DBpedia's corpus does a label say what its own sentence states.
+    return {"ap": alone(task, mentions)} | (unstated(task, mentions) if data == "dbpedia" else {})
 
 
 def _together(trial: Trial, data: str) -> dict[str, float]:
