@@ -1,6 +1,6 @@
 """Small files are ingested many at a time, since a step costs as much as thousands of rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -9,7 +9,8 @@ from efire.engine.database import Database
 from efire.engine.source import Source
 from efire.read.columns import Wanted
 from efire.read.delimited import parse_delimited
-from efire.read.grid import Entry, Grid, load_entries
+from efire.read.grid import Entry, Grid, Parsed, load_entries
+from efire.read.sources import PARQUET
 from efire.read.tables import blaming, is_json
 
 SMALL_BYTES, FEW_FILES = 100_000, 12
@@ -38,17 +39,18 @@ def batches(sources: Sequence[Source]) -> list[list[Source]]:
     return runs
 
 
-def by_grid(db: Database, sources: Sequence[Source], wanted: Wanted) -> Iterator[tuple[Grid, Members]]:
-    """Parse the files, and group those that have the same columns."""
-    from efire.read.records import parse_json
-
+def by_grid(db: Database, sources: Sequence[Source], wanted: Wanted) -> tuple[dict[Grid, Members], list[Source]]:
+    """Parse the files, and group those that have the same columns. Also list those that must be read alone."""
     groups: dict[Grid, Members] = {}
+    alone = []
     for source in sources:
         with blaming(source):
-            parsed = parse_json(db, source, wanted) if is_json(source) else parse_delimited(source, wanted)
-            entries = list(parsed.entries)
-        groups.setdefault(parsed.grid(), []).append((source, entries))
-    return iter(groups.items())
+            if parsed := _parse(db, source, wanted):
+                entries = list(parsed.entries)
+                groups.setdefault(parsed.grid(), []).append((source, entries))
+            else:
+                alone.append(source)
+    return groups, alone
 
 
 def load_together(db: Database, grid: Grid, members: Members) -> None:
@@ -62,4 +64,30 @@ def load_together(db: Database, grid: Grid, members: Members) -> None:
 
 
 def _can_join(source: Source) -> bool:
-    return source.suffix in _TEXT and not source.beside
+    return source.suffix in (*_TEXT, *PARQUET) and not source.beside
+
+
+def _parse(db: Database, source: Source, wanted: Wanted) -> Parsed | None:
+    from efire.read.records import parse_json
+
+    if source.suffix in PARQUET:
+        return _parse_parquet(source)
+    return parse_json(db, source, wanted) if is_json(source) else parse_delimited(source, wanted)
+
+
+def _parse_parquet(source: Source) -> Parsed | None:
+    """Only text and numbers, which Python writes as DuckDB does. DuckDB says what is wrong with a damaged file."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        table = pq.ParquetFile(source.file).read(use_threads=False)
+    except (pa.ArrowException, OSError):
+        return None
+    if not set(map(str, table.schema.types)) <= {"string", "large_string", "int32", "int64", "double"}:
+        return None
+    rows = enumerate(zip(*(column.to_pylist() for column in table.columns), strict=True), 1)
+    entries = (
+        (n, None, False, *(str(c).removesuffix(".0") if type(c) is float else c for c in row)) for n, row in rows
+    )
+    return Parsed(entries, table.num_columns, lambda: Grid("Parquet", tuple(table.column_names)))

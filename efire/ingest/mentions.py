@@ -84,12 +84,15 @@ def ingest(
         work, wanted_of_mentions(column), dict(zip(sources, systems, strict=True)), scores, unscored, skip_bad_rows
     )
     if more:
-        for grid, members in by_grid(work.db, sources, job.wanted):
-            job.take_together(grid, members)
-        job.join_parts()
+        groups, alone = by_grid(work.db, sources, job.wanted)
     else:
-        with blaming(source):
-            job.take(open_cells(work.db, source, job.wanted), sources, work.folder)
+        groups, alone = {}, sources
+    for grid, members in groups.items():
+        job.take_together(grid, members)
+    for each in alone:
+        with blaming(each):
+            job.take(open_cells(work.db, each, job.wanted), [each])
+    job.join_parts()
     return [job.reports[each] for each in sources]
 
 
@@ -106,12 +109,11 @@ class _Ingestion:
 
     def take_together(self, grid: Grid, members: Members) -> None:
         """What is refused is halved, until the files agree or the one at fault is alone."""
-        sources, folder = [source for source, _ in members], Path(tempfile.mkdtemp(dir=self.work.scratch))
+        sources = [source for source, _ in members]
         try:
             with blaming(sources[0]):
                 load_together(self.work.db, grid, members)
-                self.take(table_of(self.work.db, sources[0], self.wanted, grid), sources, folder)
-            self.parts.append(folder)
+                self.take(table_of(self.work.db, sources[0], self.wanted, grid), sources)
         except InputError:
             if len(members) == 1:
                 raise
@@ -126,7 +128,8 @@ class _Ingestion:
             else:
                 shutil.move(paths[0], self.work.folder / name)
 
-    def take(self, table: Table, sources: Sequence[Source], folder: Path) -> None:
+    def take(self, table: Table, sources: Sequence[Source]) -> None:
+        folder = Path(tempfile.mkdtemp(dir=self.work.scratch))
         db, files = self.work.db, [int(source.digest[:15], 16) for source in sources]
         systems = [self.systems[source] for source in sources]
         file, system = (f"{constant(each)}[member]" if each[1:] else literal(each[0]) for each in (files, systems))
@@ -134,6 +137,7 @@ class _Ingestion:
         counts = write_tables(
             replace(self.work, folder=folder), opened, files, self.kind, self.unscored, self.skip_bad_rows
         )
+        self.parts.append(folder)
         scored, remarks = opened.scored and counts.kind != "ignore", _remarks(opened, counts.kind, self.unscored)
         blank = {}
         if scored and counts.kind == "auto":

@@ -1,5 +1,6 @@
 import random
 
+import pandas as pd
 import pytest
 
 from efire import InputError
@@ -21,6 +22,9 @@ def test_files_give_together_what_they_give_alone(ingested, save, monkeypatch):
     save("m/percent.csv", "mention_id,subject,object,relation,score\n1,a,b,q,20\n1,a,b,r,80\n")
     for number in range(3):
         save(f"m/{number}.json", [{"id": number, "triples": [["a", "r", "b"], ["a", "r"]]}])
+    for name, year in (("a", 1990.0), ("b", 2.5), ("c", pd.Timestamp("2020-01-02"))):
+        frame = pd.DataFrame({"subject": ["007"], "relation": "in", "object": year, "score": 0.1 + 0.2})
+        frame.to_parquet(folder / f"{name}.parquet")
     together = ingested(folder)
     monkeypatch.setattr(batches, "FEW_FILES", 100)
     alone = ingested(folder)
