@@ -18,7 +18,7 @@ SOURCE = "crossre"
 LANGUAGES = {language: f"multi-crossre/{language}" for language in ("de", "es", "fr", "tr")}
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The encoder is scored on so many sentences of each language, since all of them would take longer than training.
-ENCODED_SENTENCES = 250
+ENCODED_SENTENCES = 150
 
 
 def _domains(trial: Trial, model: str, spacy_model: str = ENGLISH) -> dict[str, float]:
@@ -67,7 +67,7 @@ def _projection(trial: Trial) -> dict[str, float]:
 def _multilingual(trial: Trial) -> dict[str, float]:
     """Trained on English alone."""
     extractor = _fit(
-        trial, "transformer", mentions_in(_records(trial, SOURCE, "train")), encoder=MULTILINGUAL, epochs=4
+        trial, "transformer", mentions_in(_records(trial, SOURCE, "train")), encoder=MULTILINGUAL, epochs=3
     )
     english, *others = (
         _score(trial, extractor, mentions_in(_records(trial, data, most=ENCODED_SENTENCES)))
