@@ -5,15 +5,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from efire.engine.database import Database
+from efire.engine.database import Database, identifier
 from efire.explain import wording
 from efire.explain.wording import PHRASES, REMEDIES, Row
 
 RIVALS_SHOWN = 5
+CITED = ("kind", "relation", "other", "words", "source", "line")
 # The columns of `decisions` that phrases use. Any other, such as a method's `probability`, is shown as a figure.
 WORDED = (
     *("n", "subject", "relation", "object", "stage", "reason", "phrase", "notes", "note", "implied", "doubtful"),
-    *("rule", "rules", "remedy", "line", "best_score", "reverse_rank"),
+    *("rule", "rules", "remedy", "line", "best_score", "reverse_rank", "overruling"),
     *("rival_subject", "rival_relation", "rival_object", "rival_weight", "rival_redundancy"),
 )
 
@@ -42,6 +43,7 @@ def gather(db: Database, alpha: float, mentions: int, longest_sentence: int) -> 
     """Describe each row of `picked`, with up to so many mentions. Return the tables made, which share its `n`."""
     db.run("runs/ranking")
     db.run("explain/forbidden")
+    db.run("explain/phrase_macro")
     db.run("explain/explained")
     db.run("explain/rivals", most=RIVALS_SHOWN + 1)
     db.run("explain/decisions", most=RIVALS_SHOWN + 1)
@@ -68,7 +70,7 @@ def decisions(db: Database, tables: list[str], settings: Row) -> list[Decision]:
         else:
             verdict = "rejected" if row["reason"] else "doubtful" if row["doubtful"] else "kept"
             reason = PHRASES[row["phrase"]].format_map(filling)
-        lines = {row["remedy"]: [row["line"]], "allow": [rule["line"] for rule in broken]}
+        lines = {row["remedy"]: [row["line"]], "allow": [rule["line"] for rule in broken[:1]]}
         found.append(
             Decision(
                 *(row["subject"], row["relation"], row["object"], verdict, reason, row["stage"]),
@@ -84,9 +86,23 @@ def decisions(db: Database, tables: list[str], settings: Row) -> list[Decision]:
     return found
 
 
-def records(db: Database, table: str) -> list[dict[str, Any]]:
+def as_json(db: Database, tables: list[str], held: str = "true") -> str:
+    """What `gather` found, by column, for a page's script. `held` chooses among the rows by their `n`."""
+    rules = records(db, f"(FROM cited_rules WHERE rule IN (SELECT unnest(rules) FROM decisions WHERE {held}))")
+    cited = {rule["rule"]: {name: rule[name] for name in CITED} for rule in map(wording.worded, rules)}
+    parts = [f'"cited": {json.dumps(cited)}', f'"worded": {json.dumps(WORDED)}']
+    for table in tables:
+        columns = ", ".join(
+            ("{0}: list(round({0}, 6))" if kind == "DOUBLE" else "{0}: list({0})").format(identifier(name))
+            for name, kind in db.columns(table).items()
+        )
+        parts.append(f'"{table}": ' + db.value(f"SELECT to_json({{{columns}}}) FROM {table} WHERE {held}"))
+    return "{" + ", ".join(parts) + "}"
+
+
+def records(db: Database, table: str, *parameters: object) -> list[dict[str, Any]]:
     """The rows of a table by column, with JSON's types."""
-    return [json.loads(row) for row in db.values(f"SELECT to_json(t) FROM {table} t")]
+    return [json.loads(row) for row in db.values(f"SELECT to_json(t) FROM {table} t", *parameters)]
 
 
 def _csv_file(remedy: str, lines: list[str]) -> list[str]:

@@ -44,8 +44,8 @@ def _full(decision: Decision) -> Iterator[str]:
     sections = {
         "Constraints": [f"{rule['words']} ({rule['kind']}, {rule['source']})" for rule in decision.constraints],
         "Rivals": [f"{triple(rival)}  {_figures(rival)}" for rival in decision.rivals],
-        f"Terms of its {label(total)}": [
-            f"{value:8.3f}  {label(name)}" for name, value in decision.terms.items() if round(value, 3)
+        f"Points that add up to its {label(total)}": [
+            f"{value:+8.3f}  {'for ' * (name != 'base')}{label(name)}" for name, value in decision.terms.items() if round(value, 3)
         ],
         "Best mentions": [line for mention in decision.mentions for line in _mention(mention)],
     }

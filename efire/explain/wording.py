@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from efire.evidence.support import REASONS
-from efire.evidence.terms import MEANINGS
+from efire.evidence.terms import DOUBTS, MEANINGS
 
 # A row of a table, by column.
 Row = Mapping[str, Any]
@@ -25,7 +25,7 @@ RIVAL, REVERSE = "({rival_subject}, {rival_relation}, {rival_object})", "({objec
 PHRASES = {reason: f"Set aside: {meaning}." for reason, meaning in REASONS.items()} | {
     "pinned": "Pinned: your labels mark it right.",
     "easy": "An easy decision: enough confident mentions agree on it, and no fact accepted before it conflicts.",
-    "ilp": "Chosen by the optimiser (the ILP), which seeks the conflict-free set of facts with the most weight.",
+    "ilp": "Kept: it is part of the best supported set of facts that can stand together.",
     "baseline": "Kept by a plain baseline, which applies no constraint.",
     "doubtful": "It breaks no constraint, but is not believed: {note}.",
     "evidence": "Doubtful, and among the facts because of --keep-doubtful or --min-precision.",
@@ -35,8 +35,11 @@ PHRASES = {reason: f"Set aside: {meaning}." for reason, meaning in REASONS.items
     "conflict": f"Lost to {RIVAL}: {{rule}}.",
     "self-conflict": "It conflicts with itself: {rule}.",
     "vetoed": "Vetoed: your labels mark it wrong.",
-    "pooled": f"Pooled: it is another spelling of {RIVAL}, which took its evidence.",
+    "pooled": f"It is another spelling of {RIVAL}, which took its evidence.",
+    "audited": "{note}",
     "note": "Note: {note}",
+    "overruling": "It breaks a constraint learnt from the KB, and is kept because its own evidence outweighs that.",
+    "more rules": "It breaks more than one constraint, so lifting one may not free it.",
     "score of RC": "Its score is 1 + RC / (1 + RC). A mention that ranks it first adds to RC: the surer, the more.",
     "score of weight": "Its score is weight / (1 + weight).",
     "score of log-odds": "Its score is weight / (1 + weight), and its weight is ln(1 + exp(log-odds)).",
@@ -56,7 +59,7 @@ PHRASES = {reason: f"Set aside: {meaning}." for reason, meaning in REASONS.items
 REMEDIES = {
     "pin": ("To keep it, give these lines to --labels", "subject,relation,object,correct", "yes"),
     "veto": ("To reject it, give these lines to --labels", "subject,relation,object,correct", "no"),
-    "allow": ("To lift what it breaks, give these lines to --constraints", "kind,relation,other,action", "allow"),
+    "allow": ("To lift this constraint, give these lines to --constraints", "kind,relation,other,action", "allow"),
 }
 # For figures and terms. One that is not listed goes by its own name.
 LABELS = MEANINGS | {
@@ -69,6 +72,61 @@ LABELS = MEANINGS | {
     "score_sum": "the sum of its mentions' scores",
     "score_max": "its best mention's score",
     "pooled_score": "its mentions' scores, pooled",
+}
+VERDICTS = {
+    "kept": ("Facts", "what efire believes"),
+    "doubtful": ("Doubtful", "they break no constraint, but the evidence is against them"),
+    "rejected": ("Rejected", "they lost a conflict, or were set aside"),
+}
+# A name for each phrase that gives a triple its verdict.
+OUTCOMES = {
+    "ilp": "best supported",
+    "easy": "many mentions agree",
+    "pinned": "marked right",
+    "baseline": "not checked",
+    "implied": "implied by another fact",
+    "evidence": "kept in doubt",
+    "doubtful": "weak evidence",
+    "conflict": "lost a conflict",
+    "self-conflict": "conflicts with itself",
+    "contradicts-kb": "contradicts the KB",
+    "vetoed": "marked wrong",
+    "pooled": "another spelling of a fact",
+    "placeholder": "not a real name",
+    "unknown-relation": "relation not in the schema",
+    "few-sources": "too few sources",
+    "below-precision": "under the precision asked for",
+    "audited": "audited",
+}
+GLOSSARY = {
+    "Mention": "An extractor's reading of one sentence. The triples that mentions propose are candidates.",
+    "Fact, doubtful, rejected": "A fact is believed. A doubtful candidate breaks no constraint, but the evidence is "
+    "against it. A rejected one lost a conflict, or was set aside.",
+    "Constraint": "A rule such as that a country has one capital. No two facts break one that you declared. One that "
+    "was learnt from a knowledge base (KB) gives way to very strong evidence, and such facts are marked as exceptions.",
+    "Support, strength": "How much of the KB a learnt constraint rests on, and a cautious estimate of the share that "
+    "obeys it.",
+    "S-unique, O-unique": "In files of constraints: a subject (S) has one object (O), or an object has one subject.",
+    "S-S, O-O, S-O": "In files of constraints: nothing is the subject of both relations, the object of both, or the "
+    "subject of the first and an object of the second.",
+    "Log-odds": "The points for and against a candidate, added up. Above 0, it is likelier right than wrong.",
+    "Weight": "A candidate's evidence as a positive number. The optimiser (ILP) keeps the conflict-free set with the "
+    "most weight, so one candidate can lose to several lighter ones.",
+    "Redundancy (RC)": "How often and how surely the extractor chose a candidate. A certain mention adds 1, an unsure "
+    "one nearly 0.",
+    "Score": "A fact's score orders the facts, and is not a probability. A mention's score is the extractor's own.",
+    "Gold": "Facts known to be true, given only to measure the result. A fact that the gold lacks counts as wrong.",
+}
+# All that a page's script needs to put decisions in words.
+VOCABULARY = {
+    "rules": RULES,
+    "phrases": PHRASES,
+    "labels": LABELS,
+    "doubts": DOUBTS,
+    "remedies": REMEDIES,
+    "verdicts": VERDICTS,
+    "outcomes": OUTCOMES,
+    "glossary": GLOSSARY,
 }
 
 

@@ -7,7 +7,7 @@ from efire.explain.decisions import records
 from efire.report.curves import curve_points, draw_curves
 from efire.runs.evaluate import overlap_sentence, protocol, scorecard
 
-RELATIONS_SHOWN = 60
+RELATIONS_SHOWN = 5000
 
 
 def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
@@ -20,6 +20,7 @@ def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
         "protocol": how["protocol"],
         "overlap": overlap_sentence(cards[method] | how),
         "lost": db.value("SELECT count(*) FROM true_losses"),
+        "lost_to_constraints": db.value("SELECT count(rule) FROM true_losses"),
         "relations": records(db, f"(FROM by_relation LIMIT {RELATIONS_SHOWN})"),
         "relation_count": db.value("SELECT count(*) FROM by_relation"),
         "top_precision": db.values("FROM top_precision"),
@@ -33,7 +34,8 @@ def accuracy(work: Work, method: str, top_k: int, floor: float) -> Info:
     for card in cards.values():
         card["precision_at"] = list(card["precision_at"].items())
     (work.folder / "curves.svg").write_text(draw_curves(curves), "utf-8")
-    return found | {"cards": list(cards.items())}
+    best = max(cards, key=lambda name: round(cards[name]["ap"], 3))
+    return found | {"cards": list(cards.items()), "ahead": None if best == method else [best, cards[best]["ap"]]}
 
 
 def _weigh_baselines(db: Database, top_k: int, floor: float) -> None:

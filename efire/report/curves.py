@@ -1,11 +1,12 @@
 """The picture of precision against recall."""
 
 import io
+import math
 from collections.abc import Mapping
 
 from efire.engine.database import Arrays, Database
 
-MOST_POINTS = 400
+MOST_POINTS, LEGEND_COLUMNS = 400, 4
 COLOURS = ("#0b7a63", "#d97706", "#7c5cd6", "#5b8fc7")
 
 
@@ -26,8 +27,9 @@ def draw_curves(curves: Mapping[str, Arrays]) -> str:
     from matplotlib.figure import Figure
 
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "efire", "text.parse_math": False, "font.size": 10}):
+        legend_rows = math.ceil(len(curves) / LEGEND_COLUMNS)
         figure = Figure(figsize=(5.4, 3.9))
-        axes = figure.add_axes((0.115, 0.125, 0.87, 0.855), xlabel="Recall", ylabel="Precision", ylim=(0, 1.02))
+        axes = figure.add_axes((0.115, 0.125, 0.87, 0.855 - 0.06 * legend_rows), xlabel="Recall", ylabel="Precision", ylim=(0, 1.02))
         for number, (name, points) in enumerate(curves.items()):
             # In steps, as `ap` sums it: a tie is one level stretch.
             recall, precision = (
@@ -39,7 +41,7 @@ def draw_curves(curves: Mapping[str, Arrays]) -> str:
         axes.set_xlim(left=0)
         axes.grid(color="#e8eaed")
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(loc="lower left", edgecolor="#e8eaed")
+        axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 1), ncols=LEGEND_COLUMNS, frameon=False, borderaxespad=0)
         text = io.StringIO()
         FigureCanvasSVG(figure).print_svg(text, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))  # type: ignore[no-untyped-call]
     svg = text.getvalue()

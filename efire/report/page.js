@@ -1,269 +1,146 @@
-// The table of decisions and the picture of conflicts. Users' text enters the page only as text nodes.
+// The report's tables and its picture of conflicts.
 "use strict";
 
-const { words, ...tables } = JSON.parse(document.getElementById("data").textContent);
-const rowsOf = (columns) => (columns?.n ?? []).map((_, row) =>
-  Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])));
-const decisions = rowsOf(tables.decisions).sort((a, b) => a.n - b.n), numbered = new Map();
-for (const decision of decisions) {
-  decision.verdict = decision.reason ? "rejected" : decision.doubtful ? "doubtful" : "kept";
-  numbered.set(decision.n, Object.assign(decision, { term_values: [], rivals: [], best_mentions: [] }));
-}
-for (const part of ["term_values", "rivals", "best_mentions"]) {
-  for (const { n, ...row } of rowsOf(tables[part])) numbered.get(n)[part].push(row);
-}
+const PAGE = 10, MOST_CONFLICTS = 12;
+const extent = embedded("extent"), packed = embedded("rows"), decisions = unpacked(embedded("decisions-data"));
+const rows = rowsOf({
+  ...packed.numbers,
+  ...Object.fromEntries(Object.entries(packed.coded).map(([name, places]) => [name, places.map((place) => packed.values[place])])),
+}).sort((a, b) => a.n - b.n);
+const byKey = new Map(rows.map((row) => [keyOf(row), row]));
+const has = (name) => name in packed.numbers || name in packed.coded;
 
-const PAGE = 10, MOST_CONFLICTS = 7;
-const $ = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
-const names = (triple) => [triple.subject, triple.relation, triple.object];
-const keyOf = (triple) => JSON.stringify(names(triple));
-const byKey = new Map(decisions.map((decision) => [keyOf(decision), decision]));
-const label = (name) => words.labels[name] ?? name.replaceAll("_", " ");
+// The page holds no path, but knows where it was opened from.
+const [, home] = location.protocol === "file:" && decodeURIComponent(location.pathname).match(/^(.*)\/report\.html$/) || [];
+const DIR = home ? quoted(home) : "DIR";
 
-// h("td.number", {title: "…"}, "text", child): an element with classes, properties and children.
-function h(tag, ...parts) {
-  const [name, ...classes] = tag.split(".");
-  const element = document.createElement(name);
-  element.classList.add(...classes);
-  for (const part of parts.flat(Infinity)) {
-    if (part instanceof Node || typeof part === "string") element.append(part);
-    else if (part) Object.assign(element, part);
-  }
-  return element;
-}
-
-function shown(value, name) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "number") return String(value ?? "");
-  return Number.isInteger(value) && !["score", "redundancy_score", "weight"].includes(name) ? value.toLocaleString("en") : value.toFixed(3);
-}
-
-// A phrase is a Python format string.
-const say = (phrase, decision) => words.phrases[phrase].replace(/\{(\w+)(:\.3f)?[:,]*\}/g, (_, name, decimals) =>
-  name === "rule" ? words.rules[decision.rule][0] : decimals ? decision[name].toFixed(3) : shown(decision[name]));
-
-const figures = (row) => Object.entries(row)
-  .filter(([name, value]) => value !== null && name in tables.decisions && !words.worded.includes(name))
-  .map(([name, value]) => `${label(name)}: ${shown(value, name)}`);
-
-// The reason, with relations such as /people/person/nationality cut to their last part.
-const briefly = (decision) => [decision.relation, decision.rival_relation ?? ""].reduce(
-  (text, name) => text.replaceAll(name, () => name.split("/").pop() || name), say(decision.phrase, decision));
-
-// The path of such a name recedes.
-function relation(name) {
-  const cut = name.lastIndexOf("/") + 1;
-  return h("span.relation", cut && [h("span.path", name.slice(0, cut)), h("wbr")], name.slice(cut));
-}
-
-function node(triple, verdict, caption, entity) {
-  const end = (name) => h(name === entity ? "b" : "span", name), decision = byKey.get(keyOf(triple));
-  return h(`button.node.${verdict}`, { disabled: !decision, onclick: () => reveal(decision) },
-    end(triple.subject), " ", relation(triple.relation), " ", end(triple.object), h("small", caption));
-}
+site.opener = (triple) => byKey.has(keyOf(triple)) ? { tag: "button", onclick: () => reveal(byKey.get(keyOf(triple))) } : {};
 
 // One decision, opened.
 
-function mention(each) {
-  const effect = each.prefers ? `prefers ${each.prefers}` : `adds ${each.redundancy.toFixed(3)} to RC`;
-  const place = [each.source, each.document, `${each.file} row ${each.row}`].filter(Boolean).join(", ");
-  return h("blockquote", each.sentence, h("small", `score ${each.score.toFixed(3)}, ${effect} · ${place}`));
+const explainCommand = (row) =>
+  ["efire explain", DIR, ...(names(row).some((name) => name.startsWith("-")) ? ["--"] : []), ...names(row).map(quoted)].join(" ");
+
+function remedy(name, line, title) {
+  const [instruction, header, lastCell] = words.remedies[name], option = instruction.match(/--\w+/)[0], file = `${name}.csv`;
+  return h("details.remedy", h("summary", title),
+    h("p", `Save these lines as ${file}:`), h("pre", `${header}\n${line},${lastCell}`),
+    h("p", "Then run:"), h("pre", `efire again ${DIR} ${option} ${file}`));
 }
 
-function terms(decision) {
-  const entries = decision.term_values.flatMap(Object.entries).filter(([, value]) => Math.abs(value) >= 0.0005);
-  const largest = Math.max(...entries.map(([, value]) => Math.abs(value)));
-  return entries.length ? [h("div.terms", entries.map(([name, value]) => [
-    h("span.number", value.toFixed(3)),
-    h("div", h(`span.bar.${value < 0 ? "rejected" : "kept"}`, { style: `width:${100 * Math.abs(value) / largest}%` })),
-    h("span", label(name)),
-  ]))] : [];
-}
-
-function command(decision) {
-  const quoted = names(decision).map((name) => /^[\w./:-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`);
-  return ["efire explain DIR", ...(names(decision).some((name) => name.startsWith("-")) ? ["--"] : []), ...quoted].join(" ");
-}
-
-const part = (title, body) => body.length ? h("div", h("h4", title), body) : [];
-
-function remedy(name, lines) {
-  const [instruction, header, lastCell] = words.remedies[name];
-  return lines.length ? part(instruction, [h("pre", [header, ...lines.map((line) => `${line},${lastCell}`)].join("\n"))]) : [];
-}
-
-function explanation(decision) {
-  const rules = decision.rules.map((rule) => words.rules[rule]);
-  const contested = [decision.subject, decision.object].filter((entity) => conflicts.has(entity));
+function opened(row) {
+  const decision = decisions.get(row.n);
+  if (!decision) {
+    return [h("p.verdict", say(row.phrase, row)),
+      h("p", `To stay small, this page explains only the first ${shown(extent.explained)} of each verdict. For this one, run`),
+      h("pre", explainCommand(row))];
+  }
+  const contested = [...new Set([row.subject, row.object])].filter((entity) => rejections.has(entity));
   return [
-    h("p.verdict", say(decision.phrase, decision)),
-    decision.notes.map((note) => h("p", say(note, decision))),
-    h("div.tags", figures(decision).map((text) => h("span.tag", text)), [...new Set(contested)].map((entity) =>
-      h("button.tag.link", { onclick() { draw(entity); $("#conflicts").scrollIntoView(); } }, `conflicts of ${entity} ↓`))),
-    h("div.halves",
-      h("div",
-        part("Constraints", rules.map(([rule, source]) => h("p", rule, h("small", source)))),
-        part(`Terms of its ${decision.log_odds === null ? "weight" : "log-odds"}`, terms(decision))),
-      h("div",
-        part("Rivals", decision.rivals.map((rival) => node(rival, "kept", figures(rival).join(" · ")))),
-        part("Best mentions", decision.best_mentions.map(mention)))),
-    h("div.halves.overrule",
-      decision.remedy && remedy(decision.remedy, [decision.line]),
-      remedy("allow", rules.map(([, , line]) => line)),
-      decision.reason === "conflict" && decision.stage === "ilp" && !decision.implied &&
-        part("To see what the optimum would lose by keeping it, run", [h("pre", command(decision))])),
+    explanation(row, decision, (rule) => remedy("allow", rule.line, "How to lift this constraint")),
+    !extent.quoted && h("p.aside", "The mentions of a run this large are left out. ", h("code", explainCommand(row)), " shows them."),
+    decision.remedy && remedy(decision.remedy, decision.line, decision.remedy === "pin" ? "How to keep it" : "How to reject it"),
+    decision.reason === "conflict" && decision.stage === "ilp" && !decision.implied &&
+      h("details.remedy", h("summary", "How to see how close it came"), h("pre", explainCommand(row))),
+    h("div.tags", contested.map((entity) => h("button.tag.link", { onclick() { draw(entity); $("#entity").focus(); } }, `conflicts of ${entity} ↓`))),
   ];
 }
 
 // The table.
 
-const has = (name) => name in tables.decisions;
-const TRIPLE = [["subject", "Subject"], ["relation", "Relation"], ["object", "Object"]];
-const GOLD = has("in_gold") ? [["in_gold", "In gold"]] : [];
-const COLUMNS = {
-  kept: [["rank", "Rank"], ...TRIPLE, has("probability") ? ["probability", "Probability"] : ["score", "Score"],
-    ["stage", "Stage"], ["mentions", "Mentions"], ...GOLD],
-  rejected: [...TRIPLE, ["reason", "Why"], ["mentions", "Mentions"], ...GOLD],
-};
-const isText = (column) => ["subject", "relation", "object", "reason"].includes(column);
-const valueOf = (decision, column) => column === "reason" ? decision.why ??= briefly(decision) : decision[column];
-const plain = (text) => text.toLowerCase().replaceAll("_", " ");
-const collator = new Intl.Collator("en", { numeric: true });
-const view = { verdict: "kept", rule: null, sort: null, descending: false, page: 0, open: null };
+const view = { verdict: "kept", rule: null, sort: null, descending: false, page: 0 };
 
 function matching(verdict) {
-  const wanted = plain($("#search").value).split(/\s+/);
-  const rows = decisions.filter((decision) => decision.verdict === verdict
-    && (verdict === "kept" || !view.rule || String(decision.rule) === view.rule.dataset.rule)
-    && wanted.every((word) => (decision.text ??= plain([names(decision), decision.subject_name, decision.object_name].join("\n"))).includes(word)));
-  if (!view.sort || verdict !== view.verdict) return rows;
-  return rows.sort((a, b) => {
-    const [x, y] = (view.descending ? [b, a] : [a, b]).map((decision) => valueOf(decision, view.sort));
-    return typeof x === "string" ? collator.compare(x, y) : x - y;
-  });
-}
-
-function heading([column, title]) {
-  const sorted = view.sort === column;
-  const descending = sorted ? !view.descending : !isText(column) && column !== "rank";
-  return h(`th.${isText(column) ? column : "number"}`, sorted && { ariaSort: view.descending ? "descending" : "ascending" },
-    h("button", { onclick: () => update({ sort: column, descending, page: 0 }) }, title));
-}
-
-function cell(decision, [column, title]) {
-  const value = valueOf(decision, column);
-  const display = decision[`${column}_name`];
-  if (isText(column)) return h(`td.words.${column}`, column === "relation" ? relation(value) : display ? [display, h("small", value)] : value);
-  const element = h("td.number", value === true ? h("span.tag.kept", "yes") : shown(value, column));
-  element.dataset.label = title.toLowerCase();
-  return element;
-}
-
-function row(decision) {
-  const columns = COLUMNS[view.verdict], open = decision === view.open;
-  const toggle = () => {
-    update({ open: open ? null : decision });
-    all(".row").find((each) => each.decision === decision).focus({ preventScroll: true });
-  };
-  return [
-    h("tr.row", { decision, tabIndex: 0, ariaExpanded: open, onclick: toggle, onkeydown: (event) => event.key === "Enter" && toggle() },
-      columns.map((column) => cell(decision, column))),
-    ...(open ? [h("tr.why", h("td", { colSpan: columns.length }, explanation(decision)))] : []),
-  ];
+  // Split before folding, so that an id such as ENG_010 stays one word.
+  const wanted = $("#search").value.split(/\s+/).filter(Boolean).map(folded);
+  return rows.filter((row) => verdictOf(row) === verdict && (!view.rule || row.rule === view.rule.dataset.rule) && wanted.every((word) =>
+    (row.text ??= folded([...names(row), row.subject_name, row.object_name].join("\n"))).includes(word)));
 }
 
 function update(change) {
-  Object.assign(view, change);
-  const found = { kept: matching("kept"), rejected: matching("rejected") }, rows = found[view.verdict];
-  const first = view.page * PAGE, last = Math.min(first + PAGE, rows.length);
-  for (const tab of all("[data-verdict]")) {
-    tab.ariaPressed = tab.dataset.verdict === view.verdict;
-    tab.lastChild.textContent = shown(found[tab.dataset.verdict].length);
-  }
-  $("#rows thead").replaceChildren(h("tr", COLUMNS[view.verdict].map(heading)));
-  $("#rows tbody").replaceChildren(...rows.slice(first, last).flatMap(row));
-  $("#range").textContent = rows.length ? `${shown(first + 1)} to ${shown(last)} of ${shown(rows.length)}` : "Nothing on this page matches.";
-  $("#previous").disabled = !first;
-  $("#next").disabled = last === rows.length;
-  Object.assign($("#rule"), { hidden: !view.rule || view.verdict === "kept", textContent: `${view.rule?.textContent} ✕` });
+  const { verdict, page, rule } = Object.assign(view, change);
+  const found = Object.fromEntries(VERDICTS.map((each) => [each, matching(each)])), columns = columnsOf(verdict, has);
+  const choices = VERDICTS.filter((each) => each !== "doubtful" || extent.counts.doubtful);
+  fill($("#tabs"), tabs(choices.map((each) => [each, words.verdicts[each][0], found[each].length]), verdict,
+    (each) => update({ verdict: each, rule: null, sort: null, page: 0 })));
+  fill($("#table"),
+    table(columns, sorted(found[verdict], columns, view).slice(page * PAGE, (page + 1) * PAGE), { ...view, go: update, open: opened }),
+    extent.counts[verdict] > extent.listed && h("p.note.cut",
+      `This page holds only the first ${shown(extent.listed)} of these ${shown(extent.counts[verdict])}. To search them all, run `,
+      h("code", `efire open ${DIR}`)),
+    pager(page, PAGE, found[verdict].length, update));
+  Object.assign($("#rule"), { hidden: !rule, textContent: rule ? `${rule.textContent} ✕` : "" });
 }
 
 function restart(verdict, rule = null) {
   $("#search").value = "";
-  update({ verdict, rule, sort: null, page: 0, open: null });
+  update({ verdict, rule, sort: null, page: 0 });
 }
 
-function reveal(decision) {
-  restart(decision.verdict);
-  update({ open: decision, page: Math.floor(matching(decision.verdict).indexOf(decision) / PAGE) });
-  $(".row[aria-expanded=true]").scrollIntoView();
+function reveal(row) {
+  restart(verdictOf(row));
+  update({ page: Math.floor(matching(verdictOf(row)).indexOf(row) / PAGE) });
+  const button = all(".toggle").find((each) => each.dataset.key === keyOf(row));
+  button.click();
+  button.focus({ preventScroll: true });
+  button.scrollIntoView();
 }
 
 // The picture.
 
-const conflicts = new Map();
-for (const decision of decisions.filter((each) => each.reason === "conflict")) {
-  for (const entity of new Set([decision.subject, decision.object])) {
-    if (!conflicts.has(entity)) conflicts.set(entity, []);
-    conflicts.get(entity).push(decision);
+const rejections = new Map();
+for (const row of rows.filter((each) => verdictOf(each) === "rejected")) {
+  for (const entity of new Set([row.subject, row.object, row.rival_subject, row.rival_object].filter(Boolean))) {
+    if (!rejections.has(entity)) rejections.set(entity, []);
+    rejections.get(entity).push(row);
   }
 }
-let links = [];
 
-function draw(entity) {
-  const lost = conflicts.get(entity) ?? [], drawn = lost.slice(0, MOST_CONFLICTS).sort((a, b) => a.rivals[0].rank - b.rivals[0].rank);
-  const winners = new Map();
-  links = [];
-  const losers = drawn.map((decision) => {
-    const loser = node(decision, "rejected", words.rules[decision.rule][0], entity);
-    for (const rival of decision.rivals.slice(0, 2)) {
-      const key = keyOf(rival);
-      if (!winners.has(key)) winners.set(key, node(rival, "kept", rival.rank ? `rank ${shown(rival.rank)}` : "from the tagger", entity));
-      const oneValue = rival.relation === decision.relation && (rival.subject === decision.subject || rival.object === decision.object);
-      links.push([winners.get(key), loser, oneValue]);
-    }
-    return loser;
-  });
-  const remark = !lost.length ? "No rejection on this page involves that entity."
-    : lost.length > drawn.length && `The strongest ${drawn.length} of the ${lost.length} on this page.`;
-  $("#entity").value = entity;
-  $("#picture").replaceChildren(
-    ...(lost.length ? [h("h4", "Kept"), h("h4", "Rejected"), h("div.side", [...winners.values()]), h("div.side", losers)] : []),
-    ...(remark ? [h("p.aside", remark)] : []));
-  connect();
+// The entities that a typed name may mean: itself, or else those that differ from it only in case and accents.
+function meant(typed) {
+  const named = rows.flatMap((row) => [[row.subject, row.subject_name], [row.object, row.object_name]]), wanted = folded(typed.trim());
+  if (rejections.has(typed) || named.some(([name]) => name === typed)) return [typed];
+  return [...new Set(named.filter((pair) => pair.some((name) => name && folded(name) === wanted)).map(([name]) => name))];
 }
 
-function connect() {
-  const svg = (name) => document.createElementNS("http://www.w3.org/2000/svg", name);
-  const canvas = svg("svg"), origin = $("#picture").getBoundingClientRect();
-  for (const [winner, loser, oneValue] of links) {
-    const [a, b] = [winner, loser].map((element) => element.getBoundingClientRect());
-    const [x0, x1] = [a.right - origin.left, b.left - origin.left], middle = (x0 + x1) / 2;
-    const [y0, y1] = [a, b].map((box) => box.top + box.height / 2 - origin.top);
-    const path = canvas.appendChild(svg("path"));
-    path.setAttribute("d", `M${x0},${y0} C${middle},${y0} ${middle},${y1} ${x1},${y1}`);
-    path.classList.toggle("roles", !oneValue);
-  }
-  $("#picture > svg")?.remove();
-  $("#picture").append(canvas);
+function draw(typed, most = MOST_CONFLICTS) {
+  const entities = meant(typed), lost = [...new Set(entities.flatMap((entity) => rejections.get(entity) ?? []))];
+  const partly = extent.counts.rejected > extent.listed ? " among the rows that this page holds" : "";
+  $("#entity").value = entities.length === 1 ? entities[0] : typed;
+  fill($("#picture"), conflicts(lost.slice(0, most), entities[0]),
+    !lost.length && h("p.aside", entities.length ? `No rejection involves it${partly}.` : `No entity has that name${partly}.`),
+    lost.length > MOST_CONFLICTS && h("p.aside", `The strongest ${shown(Math.min(most, lost.length))} of ${shown(lost.length)}${partly}. `,
+      h("button.link", { "data-key": "more", onclick: () => draw(typed, most < lost.length ? 4 * most : MOST_CONFLICTS) },
+        most < lost.length ? "Show more" : "Show fewer")));
 }
 
 // Start.
 
-for (const tab of all("[data-verdict]")) tab.onclick = () => update({ verdict: tab.dataset.verdict, sort: null, page: 0 });
-for (const link of all("[data-rule]")) link.onclick = () => { restart("rejected", link); $("#decisions").scrollIntoView(); };
+for (const link of all("[data-rule]")) {
+  link.onclick = () => { restart("rejected", link); $("#decisions").scrollIntoView(); $("#rule").focus({ preventScroll: true }); };
+}
 $("#search").oninput = () => update({ page: 0 });
-$("#rule").onclick = () => update({ rule: null, page: 0 });
-$("#previous").onclick = () => update({ page: view.page - 1 });
-$("#next").onclick = () => update({ page: view.page + 1 });
+$("#rule").onclick = () => { update({ rule: null, page: 0 }); $("#search").focus(); };
 update();
 
 if ($("#picture")) {
-  const contested = [...conflicts.keys()].sort((a, b) => conflicts.get(b).length - conflicts.get(a).length);
-  $("#entities").append(...contested.map((value) => h("option", { value })));
+  const contested = [...rejections.keys()].sort((a, b) => rejections.get(b).length - rejections.get(a).length);
+  $("#entities").append(...contested.slice(0, 2000).map((value) => h("option", { value })));
   $("#contested").append(...contested.slice(0, 6).map((entity) => h("button.tag", { onclick: () => draw(entity) }, entity)));
   $("#entity").onchange = (event) => draw(event.target.value);
-  addEventListener("resize", connect);
   draw(contested[0] ?? "");
 }
+
+const share = (key, title, whole) => {
+  const value = (row) => row[whole] ? row.correct / row[whole] : -1;
+  return { key, title, kind: "number", value, cell: (row) => row[whole] ? `${(100 * value(row)).toFixed(1)}%` : "–" };
+};
+const EXTRAS = {
+  glossary,
+  changes: changeList,
+  merges: (merges) => wholeTable([{ key: "name", title: "Name" }, { key: "merged_into", title: "Became" }, { key: "kind", title: "Kind" },
+    numberColumn("confidence", "Confidence"), { key: "reason", title: "Why", kind: "reason" }], merges, PAGE),
+  relations: (relations) => wholeTable([TRIPLE[1], numberColumn("gold", "Gold"), numberColumn("facts", "Facts"),
+    share("precision", "Precision", "facts"), share("recall", "Recall", "gold"), numberColumn("lost", "True facts lost")], relations),
+};
+for (const slot of all("[data-fill]")) fill(slot, EXTRAS[slot.dataset.fill](JSON.parse(slot.firstElementChild?.textContent ?? "null")));

@@ -20,7 +20,7 @@ SELECT
         subject_key, relation_key, object_key
     ),
     votes, rival_weight, rival_redundancy, reverse.rank AS reverse_rank,
-    coalesce(reason, CASE WHEN a.doubtful THEN 'doubtful' WHEN a.implied THEN 'implied' ELSE a.stage END) AS phrase,
+    phrase_of(reason, a.doubtful, a.implied, a.stage) AS phrase,
     list_filter([
         CASE
             WHEN reason IS NULL AND a.log_odds IS NOT NULL AND a.stage <> 'pinned' THEN 'score of log-odds'
@@ -35,6 +35,8 @@ SELECT
             ELSE if(abs(rival_weight - a.weight) < 1e-6, 'tie', 'outweighed')
         END,
         if(a.note IS NOT NULL AND a.doubtful IS NOT TRUE, 'note', NULL),
+        if(a.overruling, 'overruling', NULL),
+        if(len(list_filter(broken.rules, lambda other: other <> a.rule)) > 0, 'more rules', NULL),
         if(rivals >= $most, 'more rivals', NULL),
         CASE
             WHEN a.rule IS NULL OR a.subject = a.object THEN NULL

@@ -6,7 +6,7 @@ ALTER TABLE picked ADD COLUMN IF NOT EXISTS implied BOOLEAN;
 ALTER TABLE picked ADD COLUMN IF NOT EXISTS log_odds DOUBLE;
 
 CREATE TABLE numbered_picks AS
-SELECT picked.* EXCLUDE (overrules), s.key AS subject_key, r.key AS relation_key, o.key AS object_key,
+SELECT picked.* RENAME (overrules AS overruling), s.key AS subject_key, r.key AS relation_key, o.key AS object_key,
     s.id AS subject_id, r.id AS relation_id, o.id AS object_id,
     if("constraint" IS NULL, NULL, rule_of("constraint", constraint_relation, constraint_other)) AS rule
 FROM picked
