@@ -45,7 +45,9 @@ def _full(decision: Decision) -> Iterator[str]:
         "Constraints": [f"{rule['words']} ({rule['kind']}, {rule['source']})" for rule in decision.constraints],
         "Rivals": [f"{triple(rival)}  {_figures(rival)}" for rival in decision.rivals],
         f"Points that add up to its {label(total)}": [
-            f"{value:+8.3f}  {'for ' * (name != 'base')}{label(name)}" for name, value in decision.terms.items() if round(value, 3)
+            f"{value:+8.3f}  {'for ' * (name != 'base')}{label(name)}"
+            for name, value in decision.terms.items()
+            if round(value, 3)
         ],
         "Best mentions": [line for mention in decision.mentions for line in _mention(mention)],
     }

@@ -29,7 +29,9 @@ def draw_curves(curves: Mapping[str, Arrays]) -> str:
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "efire", "text.parse_math": False, "font.size": 10}):
         legend_rows = math.ceil(len(curves) / LEGEND_COLUMNS)
         figure = Figure(figsize=(5.4, 3.9))
-        axes = figure.add_axes((0.115, 0.125, 0.87, 0.855 - 0.06 * legend_rows), xlabel="Recall", ylabel="Precision", ylim=(0, 1.02))
+        axes = figure.add_axes(
+            (0.115, 0.125, 0.87, 0.855 - 0.06 * legend_rows), xlabel="Recall", ylabel="Precision", ylim=(0, 1.02)
+        )
         for number, (name, points) in enumerate(curves.items()):
             # In steps, as `ap` sums it: a tie is one level stretch.
             recall, precision = (

@@ -31,7 +31,8 @@ def next_question(index: Index, out: Path, asked: Asked) -> Info:
             name: [each for each in records(db, table) if sheet.key(each) not in marks[sheet]]
             for name, (table, sheet) in QUEUES.items()
         }
-        queue = next((name for name in (asked.queue, *QUEUES) if waiting[name]), asked.queue)
+        onward = list(QUEUES)[list(QUEUES).index(asked.queue) :]
+        queue = next((name for name in (*onward, *QUEUES) if waiting[name]), asked.queue)
         answer = {
             "queue": queue,
             "waiting": {name: len(each) for name, each in waiting.items()},

@@ -23,7 +23,7 @@ class Search(BaseModel):
     source: str = ""
     document: str = ""
     reason: str = ""
-    rule: int | None = None
+    rule: int | None = Field(None, ge=0, lt=2**52)
     # Of what a rule rejected: those that break no other, or those that do.
     fate: Literal["", "freed", "held"] = ""
     verdict: Literal["", "kept", "doubtful", "rejected"] = ""
@@ -49,7 +49,8 @@ def page_of(index: Index, db: Database, search: Search, size: int = PAGE, mentio
     db.execute(f"CREATE {kind} found AS SELECT n, {key} AS key FROM entries WHERE {tests}")
     counted = dict(db.rows("SELECT n % 3, count(*) FROM found GROUP BY ALL"))
     counts = {verdict: counted.get(place, 0) for place, verdict in enumerate(VERDICTS)}
-    verdict = search.verdict or next((name for name, count in counts.items() if count), "kept")
+    first = next((name for name, count in counts.items() if count), "kept")
+    verdict = search.verdict or first
     numbers = db.values(
         f"""SELECT n FROM found WHERE n % 3 = {list(VERDICTS).index(verdict)}
         ORDER BY key {"DESC" * search.descending}, n LIMIT {size} OFFSET {search.page * size}"""

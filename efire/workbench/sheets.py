@@ -17,7 +17,7 @@ Cells = dict[str, str]
 Key = tuple[str, ...]
 # As the macros as_text and from_text have it: a spreadsheet would run such a cell, but for an apostrophe.
 FORMULA, ESCAPED = re.compile(r"^(?='*[=+\-@\t\r])"), re.compile(r"^'(?='*[=+\-@\t\r])")
-SPELLINGS = {word: "yes" for word in ("y", "true", "t", "1")} | {word: "no" for word in ("n", "false", "f", "0")}
+SPELLINGS = dict.fromkeys(("y", "true", "t", "1"), "yes") | dict.fromkeys(("n", "false", "f", "0"), "no")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Sheet:
 
     def key(self, cells: Cells) -> Key:
         key = [cells.get(name, "") for name in self.keys]
-        is_symmetric = self.role == "merges" or key[0] in ("S-S", "O-O") and self.role == "constraints"
+        is_symmetric = self.role == "merges" or (key[0] in ("S-S", "O-O") and self.role == "constraints")
         return (key[0], *sorted(key[1:])) if is_symmetric else tuple(key)
 
     def verdict(self, cells: Cells) -> str:

@@ -50,6 +50,8 @@ def test_every_decision_has_its_true_reason(seed, method):
             assert any(f"Lost to ({', '.join(rival)})" in each.reason for rival in conflicting)
 
         cited = [(rule["kind"], rule["relation"], rule["other"]) for rule in each.constraints]
+        assert len(each.remedies["allow"]) == 2
+        assert any("more than one constraint" in note for note in each.notes) == (len(cited) > 1)
         assert all(any(Rules([rule]).conflict(own, fact) for fact in {own, *facts}) for rule in cited)
         others = Rules(rule for rule in constraints if rule not in cited)
         assert not any(others.conflict(own, fact) for fact in facts)
@@ -72,3 +74,5 @@ def test_a_learnt_constraint_that_both_facts_outweigh_makes_no_rival():
     found = every_decision(efire.resolve(mentions_frame(rows), constraints=rules, method="efire-plus"))
     rivals = {each.object: {rival["object"] for rival in each.rivals} for each in found if each.rivals}
     assert rivals == {"weak": {"strong", "stronger"}, "shared": {"shared"}}
+    exceptions = {each.object for each in found if any("its own evidence outweighs" in note for note in each.notes)}
+    assert exceptions == {"strong", "stronger"}

@@ -31,6 +31,10 @@ def page_of(result):
     return (result.folder / "report.html").read_text("utf-8")
 
 
+def embedded(page, name):
+    return json.loads(re.search(rf'id="{name}" type="application/json">(.*?)</script>', page)[1])
+
+
 def test_the_baselines_are_those_that_the_methods_give(drafts):
     rows, constraints = random_case(3)
     mentions = mentions_frame(rows)
@@ -72,9 +76,28 @@ def test_long_names_do_not_swell_the_page():
     mentions = pd.DataFrame(rows, columns=["subject", "relation", "object"])
     page = page_of(efire.resolve(mentions, constraints=constraints_frame([("S-unique", "r", None)]), method="efire"))
     assert len(page.encode()) < 5_000_000
-    shown = int(re.search(r"the best (\d+) of 200 facts", page)[1])
-    data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
-    assert len(data["decisions"]["n"]) == 2 * shown > 0
+    extent = embedded(page, "extent")
+    assert len(embedded(page, "rows")["numbers"]["n"]) == 2 * extent["listed"] > 0
+    assert len(embedded(page, "decisions-data")["decisions"]["n"]) == 2 * extent["explained"]
+
+
+def test_explanations_are_cut_before_rows(monkeypatch):
+    monkeypatch.setattr(content, "MOST_BYTES", 40_000)
+    result = efire.resolve(example.MENTIONS, kb=example.KB, method="efire")
+    page = page_of(result)
+    assert len(embedded(page, "rows")["numbers"]["n"]) == result.summary["candidates"]
+    assert 0 < len(embedded(page, "decisions-data")["decisions"]["n"]) < result.summary["candidates"]
+
+
+def test_a_baseline_that_is_ahead_is_explained_and_optimal_needs_a_contest():
+    mentions = pd.DataFrame({"subject": "a", "relation": "r", "object": ["x", "y"], "score": [0.6, 0.5]})
+    rules = constraints_frame([("S-unique", "r", None)])
+    ruled, free = (efire.resolve(mentions, constraints=each, gold=mentions, method="chen") for each in (rules, None))
+    text = " ".join(page_of(ruled).split())
+    assert "1.000 against 0.500" in text
+    assert "rejected 1 gold facts, 50.0% of the gold" in text
+    assert ("proved optimal" in text, "proved optimal" in page_of(free)) == (True, False)
+    assert 'id="ahead"' not in page_of(free)
 
 
 def test_an_empty_result_has_a_report():
