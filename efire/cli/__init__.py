@@ -18,6 +18,8 @@ COMMANDS = {
     "demo": "run the flow on the bundled example",
     "run": "resolve mentions into facts, as a cached Prefect flow",
     "resolve": "the same as run, without Prefect or a cache: starts at once",
+    "open": "look through a run in the browser, judge its facts, and run it again",
+    "again": "run again on a run's input files as they are now, with your verdicts",
     "explain": "say why a fact was kept or rejected",
     "evaluate": "score results against gold facts",
     "check": "list the conflicts in any set of triples",
