@@ -50,7 +50,7 @@ WEIGHTS = {
     "own_neighbours": -1.0,
 }
 # These count only as far as the input's habits are trusted.
-SHARING = ("facts", "slot_values", "neighbours", "share", "slots")
+SHARING = ("facts", "slot_values", "neighbours", "share", "slots", "usual_word")
 # Only these bear on two forms of one name.
 OF_FORMS = ("facts", "unique_value", "slot_values", "neighbours", "share", "alias", "linked", "conflict", "other_type")
 _PRIORS = np.array([PRIORS[likeness][0] for likeness in Likeness])
