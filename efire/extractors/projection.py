@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,13 +46,12 @@ def projections(mentions: Iterable[Mention], parallel: Sequence[tuple[str, str]]
     if not usable:
         return
     sources, targets = ([tokenize(text)[0] for text in side] for side in zip(*usable, strict=True))
-    # By tokens, so that it does not matter whether the corpus and the parallel text space their punctuation alike.
-    known = dict(zip(map(tuple, sources), zip(usable, align_words(sources, targets), strict=True), strict=True))
+    known = dict(zip(map(_key, sources), zip(usable, align_words(sources, targets), strict=True), strict=True))
     for mention in mentions:
         tokens, starts, ends = tokenize(mention.sentence)
-        if tuple(tokens) not in known:
+        if _key(tokens) not in known:
             continue
-        (_, translation), links = known[tuple(tokens)]
+        (_, translation), links = known[_key(tokens)]
         sides = []
         for side in (mention.head, mention.tail):
             first, last = mention.characters(side)
@@ -71,6 +71,11 @@ def write_corpus(mentions: Iterable[Mention], out: Path) -> None:
             line = {"token": each.words} if each.words else {"text": each.sentence}
             labels = {"h": placed(each, each.head), "t": placed(each, each.tail), "relation": each.relation}
             print(json.dumps({**line, **labels, "document": each.document}, ensure_ascii=False), file=file)
+
+
+def _key(tokens: list[str]) -> str:
+    """The same however a sentence spaces its punctuation and encodes its accents."""
+    return normalize("NFC", " ".join(tokens))
 
 
 def _best_span(inside: NDArray[np.float64], outside: NDArray[np.float64]) -> tuple[int, int] | None:

@@ -46,3 +46,9 @@ def test_parallel_text_that_is_of_no_use_is_refused(write_lines, tmp_path, lines
     with pytest.raises(InputError, match=message):
         project(write_lines("c.jsonl", labelled(*FACTS[0])), write_lines("p.jsonl", *lines), tmp_path / "out.jsonl")
     assert not (tmp_path / "out.jsonl").exists()
+
+
+def test_a_sentence_is_found_however_its_accents_are_encoded(write_lines, tmp_path):
+    corpus = write_lines("c.jsonl", labelled("Zo\u00eb", "visited", "Rome"))
+    parallel = write_lines("p.jsonl", {"source": "Zoe\u0308 visited Rome.", "target": "Zoe\u0308 besuchte Rom."})
+    assert project(corpus, parallel, tmp_path / "out.jsonl") == (1, 1)
