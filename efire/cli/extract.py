@@ -18,8 +18,8 @@ def run(options: argparse.Namespace) -> int:
     from efire.extractors.extraction import extract, rank_pairs
     from efire.text.corpus import corpus_file
 
-    files = corpus_file(options.corpus, "all", "test"), options.model, options.out
+    write, written = (rank_pairs, "ranked facts") if options.rank_pairs else (extract, "mentions")
     with progress_bar("extract"):
-        count = rank_pairs(*files) if options.rank_pairs else extract(*files, source=options.model.stem)
-    say(f"{count:,} {'ranked facts' if options.rank_pairs else 'mentions'} are in {options.out}.")
+        count = write(corpus_file(options.corpus, "all", "test"), options.model, options.out)
+    say(f"{count:,} {written} are in {options.out}.")
     return 0

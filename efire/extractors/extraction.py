@@ -34,14 +34,12 @@ MENTIONS = pa.schema(
 )
 
 
-def extract(corpus: Path, model: Path, out: Path, source: str = "") -> int:
-    """Write the mentions that a model finds as Parquet. Returns their number. Each `source` of a run gets a vote."""
+def extract(corpus: Path, model: Path, out: Path) -> int:
+    """Write the mentions that a model finds as Parquet. Returns their number."""
     extractor = load(model)
     if isinstance(extractor, PairClassifier) and holds_pairs(corpus):
-        parts = (_scored(batch, extractor) for batch in batches(_distinct_mentions(corpus), BATCH_SIZE))
-    else:
-        parts = (_listed(batch) for batch in batches(run_on(extractor, extractor.read(corpus)), BATCH_SIZE))
-    return _write(parts, out, source)
+        return _write((_scored(batch, extractor) for batch in batches(_distinct_mentions(corpus), BATCH_SIZE)), out)
+    return write_mentions(run_on(extractor, extractor.read(corpus)), out)
 
 
 def run_on(extractor: Extractor, documents: Iterable[Document]) -> Iterator[Found]:
@@ -115,16 +113,15 @@ def _listed(found: Sequence[Found]) -> _Batch:
     return _Batch(found, row, relations, np.array([score for each in found for score in each.scores.values()]))
 
 
-def _write(parts: Iterable[_Batch], out: Path, source: str = "") -> int:
-    count, schema = 0, MENTIONS.append(pa.field("source", TEXT)) if source else MENTIONS
-    with _replacing_parquet(out) as draft, pq.ParquetWriter(draft, schema, store_schema=False) as writer:
+def _write(parts: Iterable[_Batch], out: Path) -> int:
+    count = 0
+    with _replacing_parquet(out) as draft, pq.ParquetWriter(draft, MENTIONS, store_schema=False) as writer:
         for found, row, relations, scores in parts:
             subjects, objects, _, *details = zip(*found, strict=True)
             columns = [_numbers(row + count + 1), _repeated(subjects, row), _repeated(objects, row), relations]
             columns.append(_numbers(scores.astype(float).round(6)))
             columns += [_repeated([value or "" for value in values], row) for values in details]
-            columns += [_repeated([source], np.zeros_like(row))] if source else []
-            writer.write_table(pa.Table.from_arrays(columns, schema=schema))
+            writer.write_table(pa.Table.from_arrays(columns, schema=MENTIONS))
             count += len(found)
     return count
 

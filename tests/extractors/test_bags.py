@@ -3,8 +3,6 @@ from itertools import product
 import numpy as np
 import pytest
 
-import efire
-from efire.cli import main
 from efire.extractors.maxent import MaxEnt
 from efire.extractors.miml import MultiInstance
 from efire.extractors.multir import MultiR, cover
@@ -83,14 +81,3 @@ def test_universal_schema_infers_what_no_sentence_states_and_one_way_only():
     assert pair_score(model, [said("Lima", "and", "Peru")], "in") > 0.8
     assert pair_score(model, [said("Lima", "and", "Chad")], "in") < 0.3
     assert pair_score(model, [said("c0", "and", "d0")], "capital") < 0.3
-
-
-@pytest.mark.slow
-def test_the_files_of_several_models_are_sources_of_one_run(corpus, tmp_path):
-    for name in ("multir", "miml"):
-        assert main(["train", str(corpus), "--model", name, "--out", str(tmp_path / name)]) == 0
-        assert (
-            main(["extract", str(corpus), "--model", str(tmp_path / name), "--out", f"{tmp_path / name}.parquet"]) == 0
-        )
-    weights = efire.resolve(sorted(tmp_path.glob("*.parquet"))).query("FROM source_weights")
-    assert set(weights.source) == {"multir", "miml"}

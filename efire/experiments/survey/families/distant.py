@@ -60,7 +60,7 @@ def _is_dev(pair: tuple[str, str]) -> bool:
 def _mentions(trial: Trial, task: Task, model: str) -> Path:
     trial.train(task.training, model)
     with trial.timing("extraction"):
-        count = extract(task.unseen, trial.scratch / model, out := trial.scratch / f"{model}.parquet", model)
+        count = extract(task.unseen, trial.scratch / model, out := trial.scratch / f"{model}.parquet")
     trial.extracted = count
     return out
 
