@@ -1,6 +1,5 @@
 """The nodes that a record lists beside its triples, and the ends that point to them."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,7 +47,7 @@ class Nodes:
         else:
             self.by_key[str(key)] = end
             if is_counter(key):
-                self.counters.add((re.sub(r"\d+", "", str(key)), len(str(key))))
+                self.counters.add(_pattern(key))
         if name:
             self.by_key.setdefault(name, end)
 
@@ -60,7 +59,7 @@ class Nodes:
         else:
             node = self.by_key.get(str(key)) if isinstance(key, str | int) else None
         if node is None:
-            if type(given) is not dict and (re.sub(r"\d+", "", str(key)), len(str(key))) in self.counters:
+            if type(given) is not dict and _pattern(key) in self.counters:
                 raise ValueError(f"no node has the id {key!r}.")
             return given
         if node.get("type") in _TEXT_TYPES and node.get("name") != key:
@@ -75,3 +74,7 @@ class Nodes:
         """The text of a chunk's node."""
         node = self.by_key.get(str(key), {})
         return node.get("name") if node.get("type") in _TEXT_TYPES else None
+
+
+def _pattern(key: Any) -> tuple[str, int]:
+    return str(key).rstrip("0123456789"), len(str(key))

@@ -21,6 +21,7 @@ Record = dict[str, Any]
 BAGS = ("properties", "attributes", "metadata")
 OF_THE_TEXT = ("source", "document", "sentence", *PERIOD_COLUMNS)
 NAME_KEYS = ("name", "text", "word", "title", "entity", "entity_name", "surface")
+_PLAIN_PARTS = {"id", "name", "type"}
 _TOKENS = re.compile(r"(.*[._])?(text|tokens?|sent|sentence|name|word)")
 # An id that numbers the nodes of one answer, such as 3, e3 or n_3, and so means another entity in the next.
 _COUNTER = re.compile(r"(?![QP]\d)([a-zA-Z]{1,8}[-_]?)?\d{1,4}|[a-zA-Z]")
@@ -47,11 +48,15 @@ def is_counter(value: Any) -> bool:
     return bool(_COUNTER.fullmatch(str(value)))
 
 
+def _is_opaque(value: Any) -> bool:
+    return is_counter(value) or is_kb_id(value) or bool(_UUID.fullmatch(str(value)))
+
+
 def lifted(given: Record) -> Record:
     """With the keys of its bags, such as `properties`, among its own."""
-    bags = [key for key in BAGS if type(given.get(key)) is dict]
-    if not bags:
+    if given.keys().isdisjoint(BAGS):
         return given
+    bags = [key for key in BAGS if type(given.get(key)) is dict]
     own = {key: value for key, value in given.items() if key not in bags}
     for bag in bags:
         for key, value in given[bag].items():
@@ -61,6 +66,8 @@ def lifted(given: Record) -> Record:
 
 def entity(given: Record) -> Record:
     """An end or a node, with its `id`, `name` and `type` under those keys if it has them."""
+    if given.keys() <= _PLAIN_PARTS:
+        return dict(given)
     own = dict(lifted(given))
     if "id" not in own and "uuid" in own:
         own["id"] = own.pop("uuid")
@@ -70,8 +77,7 @@ def entity(given: Record) -> Record:
     elif named == "name" and "text" in own:
         own["own_text"] = own.pop("text")
     # A label is a type, but for a node that nothing else names.
-    nameless = "id" not in own or is_counter(own["id"]) or is_kb_id(own["id"]) or _UUID.fullmatch(str(own["id"]))
-    if "label" in own and not named and nameless:
+    if "label" in own and not named and ("id" not in own or _is_opaque(own["id"])):
         own["name"] = own.pop("label")
     if "type" not in own and (key := next((key for key in ("entity_type", "label", "labels") if key in own), None)):
         own["type"] = own.pop(key)

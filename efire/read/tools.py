@@ -148,6 +148,7 @@ class ReLiK(Tool):
         return 2 * alike >= len(spans)
 
     def triples(self, record: Record) -> Iterator[Found | str]:
+        about = without(record, "triplets")
         for triplet in record["triplets"] or ():
             subject, object_ = (
                 {"name": text, "id" if self.linked else "type": None if label == "--NME--" else label}
@@ -155,7 +156,7 @@ class ReLiK(Tool):
             )
             _, relation, _, score = _parts(triplet, "subject", "label", "object", "confidence")
             triple = {"subject": subject, "relation": relation, "object": object_, "score": score}
-            yield Found(triple, without(record, "triplets"))
+            yield Found(triple, about)
 
     @staticmethod
     def _spans(triplet: Any) -> list[list[Any]]:
