@@ -3,7 +3,7 @@
 
 const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
 const words = embedded("words");
-const VERDICTS = Object.keys(words.verdicts);
+const VERDICTS = ["kept", "doubtful", "rejected"];  // by a row's `n` modulo 3
 const $ = (selector) => document.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
@@ -134,6 +134,8 @@ function unpacked({ cited, worded, ...tables }) {
 
 const termsOf = (decision) => decision.term_values.flatMap(Object.entries).filter(([, value]) => Math.abs(value) >= 0.0005);
 
+const isDetail = (note) => note === "note" || note.startsWith("score of");
+
 // The two largest terms on each side, in a sentence.
 function balance(decision) {
   const telling = termsOf(decision).filter(([name]) => !["base", "leniency"].includes(name)).sort((a, b) => b[1] - a[1]);
@@ -156,7 +158,7 @@ function arithmetic(decision, row) {
         h("div", h(`span.bar.${value < 0 ? "rejected" : "kept"}`, { style: `width:${100 * Math.abs(value) / largest}%` })),
         h("span", `${name === "base" ? "" : "points for "}${label(name)}`),
       ]))],
-    decision.notes.filter((note) => note.startsWith("score of")).map((note) => h("p", say(note, row))));
+    decision.notes.filter(isDetail).map((note) => h("p", say(note, row))));
 }
 
 // `besides` gives what to show beside each constraint that it breaks.
@@ -164,7 +166,7 @@ function explanation(short, decision, besides = () => null) {
   const row = { ...short, ...decision };
   return [
     h("p.verdict", say(row.phrase, row)),
-    decision.notes.filter((note) => !note.startsWith("score of")).map((note) => h("p", say(note, row))),
+    decision.notes.filter((note) => !isDetail(note)).map((note) => h("p", say(note, row))),
     h("p", balance(decision)),
     h("div.halves",
       h("div", part("Best mentions", decision.best_mentions.map((each) => mention(each, row, decision.otherNames)))),

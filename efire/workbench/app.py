@@ -125,7 +125,9 @@ def _files() -> list[Route]:
         return Route(path, endpoint)
 
     ours, report = files("efire.workbench"), files("efire.report")
-    page = Environment(autoescape=True).from_string((ours / "page.html").read_text("utf-8")).render(words=VOCABULARY)
+    environment = Environment(autoescape=True)
+    environment.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    page = environment.from_string((ours / "page.html").read_text("utf-8")).render(words=VOCABULARY)
     assets = [*(ours / "static").iterdir(), report / "page.css", report / "components.js"]
     return [fixed(path, page, "text/html") for path in PAGES] + [
         fixed(f"/static/{each.name}", each.read_text("utf-8"), media)

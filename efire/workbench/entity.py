@@ -32,9 +32,7 @@ def describe(index: Index, view: EntityView) -> Info:
         )
         # Each neighbour by its best fact.
         links = db.values(
-            """SELECT min(n) FROM around WHERE own AND n % 3 = 0 AND subject <> object
-            GROUP BY if(subject = ?, object, subject) ORDER BY 1""",
-            name,
+            "SELECT min(n) FROM around WHERE own AND n % 3 = 0 AND subject <> object GROUP BY subject, object ORDER BY 1"
         )
         lost = db.values("SELECT n FROM around WHERE n % 3 = 2 ORDER BY n")
         contested = lost[view.conflicts * CONFLICTS :][:CONFLICTS]
