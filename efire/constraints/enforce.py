@@ -16,6 +16,8 @@ from efire.names.notes import note_few_in_kb
 from efire.names.synonyms import find_synonyms
 from efire.read.keys import NAMING
 
+# Clashes grow with the square of this.
+MOST_KB_RELATIONS = 500
 COLUMNS = "kind, relation, other, action, origin, support, strength"
 NO_CONSTRAINT = "No constraint was in force: facts are ranked by their evidence alone."
 NO_DISJOINTNESS = (
@@ -71,7 +73,8 @@ def write_constraints(db: Database, path: Path) -> None:
 def _take_declared(work: Work, typed: bool) -> list[str]:
     """Make the views `respelt`, of the users' rows, and `derived`, of what their schemas imply. Return notes."""
     db, schema = work.db, Schema.load(work.files["schema.json"])
-    keys, types = spell_schema(db, schema, others="FROM declared_relations")
+    db.run("constraints/kb_neighbours", most=MOST_KB_RELATIONS if schema.axioms else 0)
+    keys, types = spell_schema(db, schema, "FROM declared_relations", also=db.values("FROM kb_neighbours"))
     if not db.has("kb") and db.rows("FROM spelt_relations LIMIT 1"):
         require_shared_relation(db, "The schema" if schema.axioms else "The constraints file")
     if db.rows("FROM spelt_relations WHERE name <> key LIMIT 1"):

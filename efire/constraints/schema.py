@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, product
@@ -190,8 +190,13 @@ def _pairs(clash: NDArray[np.bool_], kind: NDArray[np.int32]) -> int:
     return int(sizes @ clash @ sizes) // 2
 
 
-def spell_schema(db: Database, schema: Schema, others: str) -> tuple[dict[str, str], dict[str, str]]:
-    """The key of each relation in use, and the name of each type. The query `others` has more relations to respell."""
+def spell_schema(
+    db: Database, schema: Schema, others: str, also: Collection[str] = ()
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The key of each relation in use or among `also`, and the name of each type.
+
+    The query `others` has more relations to respell.
+    """
     labels = schema.of("label")
     relations, types = ([[name, *labels.get(name, [])] for name in schema.of(axiom)] for axiom in ("relation", "type"))
     db.run("names/name_macros")
@@ -201,5 +206,6 @@ def spell_schema(db: Database, schema: Schema, others: str) -> tuple[dict[str, s
     if not schema.axioms:
         return {}, {}
     db.run("constraints/schema_names", types=json.dumps(types))
-    keys = dict(db.rows("SELECT name, key FROM spelt_relations WHERE met OR NOT EXISTS (FROM relations)"))
+    in_use = "met OR NOT EXISTS (FROM relations) OR list_contains(?::VARCHAR[], key)"
+    keys = dict(db.rows(f"SELECT name, key FROM spelt_relations WHERE {in_use}", list(also)))
     return {name: keys[name] for name, *_ in relations if name in keys}, dict(db.rows("FROM schema_types"))

@@ -57,9 +57,21 @@ PHRASES = {reason: f"Set aside: {meaning}." for reason, meaning in REASONS.items
 }
 # What to tell the user, the header of the CSV file that the lines go in, and each line's last cell.
 REMEDIES = {
-    "pin": ("To keep it, save these lines and run efire again DIR --labels FILE", "subject,relation,object,correct", "yes"),
-    "veto": ("To reject it, save these lines and run efire again DIR --labels FILE", "subject,relation,object,correct", "no"),
-    "allow": ("To lift the first constraint, save these lines and run efire again DIR --constraints FILE", "kind,relation,other,action", "allow"),
+    "pin": (
+        "To keep it, save these lines and run efire again DIR --labels FILE",
+        "subject,relation,object,correct",
+        "yes",
+    ),
+    "veto": (
+        "To reject it, save these lines and run efire again DIR --labels FILE",
+        "subject,relation,object,correct",
+        "no",
+    ),
+    "allow": (
+        "To lift the first constraint, save these lines and run efire again DIR --constraints FILE",
+        "kind,relation,other,action",
+        "allow",
+    ),
 }
 # For figures and terms. One that is not listed goes by its own name.
 LABELS = MEANINGS | {

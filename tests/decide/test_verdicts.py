@@ -126,3 +126,12 @@ def test_mentions_whose_sentences_lack_the_names_add_next_to_nothing():
     ]
     rows += [("Ann", "owns", "Acme", f"It rained on day {n}.") for n in range(5)]
     assert list(plus(rows, ("sentence",)).facts.subject) == ["Bo", "Ann"]
+
+
+def test_a_schema_sets_a_candidate_against_a_relation_that_only_the_kb_has(tmp_path):
+    schema = tmp_path / "schema.yaml"
+    schema.write_text("relations: {born_in: {subject: Person, object: City}, mayor: {subject: City, object: Person}}")
+    kb = [("Oslo", "mayor", "Anne"), ("Anne", "born_in", "Bergen")]
+    result = plus([("Oslo", "born_in", "Bergen", 0.9), ("Bo", "born_in", "Oslo", 0.9)], kb=kb, constraints=schema)
+    assert triples_of(result.rejected, "rival_") == [("Oslo", "mayor", "Anne")]
+    assert list(result.facts.subject) == ["Bo"]
