@@ -177,7 +177,7 @@ def _is_typo(word: str, other: str) -> bool:
     """In a short word, or a script with a sign for a syllable, one letter makes another word."""
     longest = max(len(word), len(other))
     near = longest >= 5 and word.isascii() and OSA.distance(word, other, score_cutoff=2) <= 1 + (longest >= 9)
-    return near and not (is_word(word) and is_word(other))
+    return near and singular(word) != singular(other) and not (is_word(word) and is_word(other))
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:

@@ -45,6 +45,7 @@ WEIGHTS = {
     # From `terms`.
     "cased_surname": 0.3,
     "surname_nearby": 0.9,
+    "linked_forms": -2.0,
     "trend": 2.2,
     "strangers": -0.7,
     "own_neighbours": -1.0,
@@ -68,6 +69,7 @@ def terms(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Iterator[t
         if sign in signs:
             yield sign, signs[sign] * bearing.get(sign, worded) * (habits.trust if sign in SHARING else 1)
     surname = pairs.likeness == Likeness.SURNAME
+    yield "linked_forms", signs["linked"] * ~worded
     yield "cased_surname", surname * float(habits.cased)
     yield "surname_nearby", surname * signs["subjects"] * (signs["places"] > 0)
     yield "trend", habits.trends[pairs.likeness] * np.maximum(signs["subjects"], surname * habits.cased)
@@ -80,6 +82,7 @@ def log_odds(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Numbers
     chances = (1 - habits.kept_apart) / (1 + np.exp(-_PRIORS))
     priors = np.log(chances / (1 - chances))
     odds = priors[pairs.likeness] + sum(WEIGHTS[sign] * values for sign, values in terms(pairs, signs, habits))
-    # Siblings share a surname and all their neighbours.
-    doubtful = (pairs.likeness == Likeness.NICKNAME) & (signs["alias"] == 0)
+    # Siblings share a surname and all their neighbours, and German shares its own with Germans.
+    kin = (pairs.likeness == Likeness.NICKNAME) | ((pairs.likeness == Likeness.PLURAL_NAME) & habits.cased)
+    doubtful = kin & (signs["alias"] == 0)
     return np.asarray(np.where(doubtful, np.minimum(odds, 0.5), odds))

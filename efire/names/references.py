@@ -20,6 +20,7 @@ KINDS = set(
     airport ship man woman person author artist actor singer player director founder patient product device system
     project study paper article model method drug disease material compound""".split()  # noqa: SIM905
 )
+_SUBJECTIVE = {"he", "she", "it", "they", "we", "this", "these", "those"}
 _DESCRIPTION = re.compile(r"(the|this|these|those|his|her|its|their)[ _](\w+)", re.I)
 _PERSON = re.compile(r"person|people|human|per$")
 
@@ -31,8 +32,9 @@ def find_references(graph: Graph, types: Collection[str]) -> dict[int, str]:
         if len(text) > 40 or names.known[name]:
             continue
         if (word := text.lower()) in PRONOUNS:
-            # IT is a name, and so is Her where no sentence begins with it.
-            if text == word or (text == text.capitalize() and name in graph.subject) or not graph.cased:
+            # A capital makes a name of it, as in IT and Her, unless it could have begun a sentence.
+            opening = word in _SUBJECTIVE and text == text.capitalize() and name in graph.subject
+            if text == word or opening or not graph.cased:
                 found[name] = word
         elif (parts := _DESCRIPTION.fullmatch(text)) and (parts[2].islower() or not graph.cased):
             noun = parts[2].lower()

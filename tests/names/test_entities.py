@@ -36,6 +36,9 @@ DIFFERENT = [
     ("MOF-74", "Mg-MOF-74"),
     ("Python 3.1", "Python 31"),
     ("Q4200", "q4200"),
+    ("m.015g_7~1", "m.015g7~1"),
+    ("k.9x_41b", "k.9x41b"),
+    ("German", "Germans"),
     ("http://a.org/Paris", "http://b.org/Paris"),
     ("कमल", "कमला"),
 ]
@@ -83,6 +86,10 @@ def test_no_cluster_forms_through_a_name_that_fits_two(merged, mode):
         "Marie Curie, P1, Q1; Pierre Curie, P1, Q1; Curie, P1, Q1; Hung, P2, Q2; Hùng, P3, Q3; Hưng, P4, Q4", mode
     )
     assert found == {}
+
+
+def test_a_link_parts_even_two_forms_of_one_name(merged):
+    assert merged("Saint-Malo, named after, Saint Malo") == {}
 
 
 def test_duplicates_of_a_plain_table():

@@ -126,7 +126,8 @@ def test_short_names_and_references_are_decided_in_each_document():
         Curie|studied|magnetism|b
         Jaws|is a|film|c
         The film|director|Steven Spielberg|c
-        The film|director|Peter Weir|d"""
+        The film|director|Peter Weir|d
+        Her|director|Spike Jonze|e"""
     )
     result = efire.resolve(mentions)
     assert set(triples_of(result.facts)) >= {
