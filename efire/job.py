@@ -10,7 +10,7 @@ from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationInfo, fie
 from efire.engine.own_files import MANIFEST
 from efire.engine.source import Source
 from efire.errors import InputError
-from efire.read.sources import Given, Inputs, sources_by_role
+from efire.read.sources import Given, Inputs, read_with, sources_by_role
 from efire.runs.verdicts import with_verdicts
 from efire.settings import Settings
 from efire.settings.cache import CacheOptions
@@ -79,7 +79,12 @@ class Job(CacheOptions, Settings, Inputs, Paths):
         files = [each for role in given.values() for each in role if each.path]
         draft.make_room([each.file for each in files])
         if self.keep_inputs:
-            copy_inputs(files, self.out / "runs", self.keep_inputs, draft.scratch)
+            copy_inputs(
+                [each for file in files for each in (file, *read_with(file))],
+                self.out / "runs",
+                self.keep_inputs,
+                draft.scratch,
+            )
         return given
 
     def publish(self, draft: "Draft", outcome: "Outcome") -> None:

@@ -80,3 +80,14 @@ def test_the_run_folder_of_each_release_still_opens(folder, first_run, tmp_path)
     assert main(["evaluate", str(folder), "--gold", str(example.GOLD)]) == 0
     assert main(["diff", str(folder), str(first_run)]) == 0
     assert main(["rerun", str(folder)]) in (0, 1)  # a later release may choose better facts
+
+
+def test_the_files_that_are_read_with_an_input_are_kept_with_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("kb").mkdir()
+    for name, text in {"entity": "2\na\t0\nb\t1\n", "relation": "1\nr\t0\n", "train": "1\n0 1 0\n"}.items():
+        Path(f"kb/{name}2id.txt").write_text(text)
+    Path("m.csv").write_text("subject,relation,object\nb,r,c\n")
+    assert main(["resolve", "m.csv", "--kb", "kb/train2id.txt", "--method", "efire", "--keep-inputs", "1MB"]) == 0
+    shutil.rmtree("kb")
+    assert main(["rerun", "out"]) == 0

@@ -75,7 +75,7 @@ def gather_support(
     work.save("standings", "support", "source_scales", "kb_conflicts")
     if db.rows("FROM quotations LIMIT 1"):
         work.save("quotations")
-    sources = db.value("SELECT count(*) FROM (SELECT DISTINCT source FROM support)")
+    sources = db.value("SELECT sources FROM scales")
     report: SupportReport = {"sources": sources, "hierarchies": [], "mined_rules": 0}
     if closed_schema:
         report["unknown_relations"] = _unknown_relations(work)

@@ -95,6 +95,12 @@ def companions(path: Path) -> list[Path]:
     return found if found and found[0].name == names[0] else []
 
 
+def read_with(source: Source) -> list[Source]:
+    """Its companions, as they were when it was found."""
+    paths = companions(source.file) if source.beside else []
+    return [Source(str(path), digest, path) for path, digest in zip(paths, source.beside, strict=False)]
+
+
 def _source(path: Path) -> Source:
     return Source(str(path), file_digest(path), path.absolute(), beside=tuple(map(file_digest, companions(path))))
 

@@ -15,6 +15,7 @@ from efire.engine.source import Source
 from efire.engine.steps import Info
 from efire.engine.tables import declared_tables, is_file, open_tables, table_named
 from efire.errors import InputError
+from efire.read.sources import read_with
 
 FORMAT_VERSION = 1
 RESULT_FILES = (
@@ -48,11 +49,13 @@ def summarise(run: Runner, given: dict[str, list[Source]]) -> Info:
         "cached": [step for step in seconds if step not in computed],
         "settings": run.settings.model_dump(mode="json"),
         "versions": versions(),
-        "inputs": {
-            role: [{"path": source.path and str(source.path), "sha256": source.digest} for source in sources]
-            for role, sources in given.items()
-        },
+        "inputs": {role: list(map(_record, sources)) for role, sources in given.items()},
     }
+
+
+def _record(source: Source) -> Info:
+    record: Info = {"path": source.path and str(source.path), "sha256": source.digest}
+    return record | {"beside": list(map(_record, beside))} if (beside := read_with(source)) else record
 
 
 def assemble(folder: Path, run: Runner, summary: Info) -> None:

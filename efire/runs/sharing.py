@@ -91,7 +91,8 @@ def restore_inputs(run: Path, folder: Path) -> dict[str, Path]:
 def recorded_inputs(run: Path) -> list[Info]:
     """The `path` and `sha256` of each file that it read."""
     try:
-        return [each for role in read_summary(run)["inputs"].values() for each in role if each["path"]]
+        given = [each for role in read_summary(run)["inputs"].values() for each in role if each["path"]]
+        return [file for each in given for file in (each, *each.get("beside", ()))]
     except InputError:
         return []
 

@@ -7,8 +7,8 @@ from efire.evidence.provider import Provider, Term, save_terms
 @step(reads="standings support source_scales mentions repeats entities", writes="terms")
 def weigh_scores(work: Work) -> None:
     """Measure how high, how often and how consistently each triple was scored."""
-    [(several, comparable)] = work.db.rows("SELECT several, comparable FROM source_scales")
-    work.db.run("evidence/score_terms", several=several, comparable=comparable)
+    [(sources, comparable)] = work.db.rows("SELECT sources, comparable FROM source_scales")
+    work.db.run("evidence/score_terms", sources=max(sources, 1), comparable=comparable)
     save_terms(work, "score_terms")
 
 
