@@ -10,7 +10,9 @@ from efire.errors import InputError
 from efire.runs import diff
 from efire.runs.folder import read_summary
 
-CHANGES_SHOWN, LONGEST_TEXT = 1000, 300
+CHANGES_SHOWN, LONGEST_TEXT = 500, 200
+COMPARED = ("facts.parquet", "doubtful.parquet")
+MOVES = {"freed": " From rejected to doubtful: {:,}.", "rejected": " From doubtful to rejected: {:,}."}
 
 
 def what_changed(before: Path | None, after: Path) -> Info | None:
@@ -19,15 +21,20 @@ def what_changed(before: Path | None, after: Path) -> Info | None:
         return None
     try:
         found = {"causes": diff.causes(*(_without_folders(read_summary(run)) for run in (before, after)))}
-        if filecmp.cmp(before / "facts.parquet", after / "facts.parquet", shallow=False):
-            return found | {"headline": "The facts are the same.", "counts": dict.fromkeys(diff.KINDS, 0), "rows": []}
+        if len(filecmp.cmpfiles(before, after, COMPARED, shallow=False)[0]) == len(COMPARED):
+            return found | {"headline": "The facts are the same.", "counts": {}, "rows": []}
         with diff.comparing(before, after) as db:
+            headline = diff.headline(db)
+            db.run("report/moves")
+            db.execute("INSERT INTO changes BY NAME FROM moves")
+            counts = diff.tally(db)
+            headline += "".join(words.format(counts[kind]) for kind, words in MOVES.items() if kind in counts)
             rows = [
                 {"change": kind} | dict(zip(diff.COLUMNS, map(_shortened, row), strict=True))
-                for kind in reversed(diff.KINDS)
+                for kind in (*reversed(diff.KINDS), *MOVES)
                 for row in diff.best_changes(db, kind, CHANGES_SHOWN)
             ]
-            return found | {"headline": diff.headline(db), "counts": diff.tally(db), "rows": rows}
+            return found | {"headline": headline, "counts": counts, "rows": rows}
     except (InputError, OSError, duckdb.Error):
         return None
 

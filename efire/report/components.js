@@ -90,7 +90,7 @@ function marked(text, wanted) {
     for (const unit of folded(letter).split("")) { plain += unit; starts.push(place); }
   });
   const inside = new Set(), isWord = (unit) => /[\p{Ll}\p{N}]/u.test(unit ?? "");
-  for (const name of wanted.filter(Boolean).map((each) => folded(each).replace(/^"(.+)"$| \([^()]*\)$/, "$1")).filter(Boolean)) {
+  for (const name of wanted.filter(Boolean).map((each) => folded(each).replace(/^"(.+)"$| \([^()]*\)?$/, "$1")).filter(Boolean)) {
     for (let at = plain.indexOf(name); at >= 0; at = plain.indexOf(name, at + 1)) {
       const end = at + name.length;
       if (isWord(plain[at - 1]) && isWord(name[0]) || isWord(plain[end]) && isWord(name.at(-1))) continue;
@@ -107,7 +107,7 @@ function marked(text, wanted) {
 
 function mention(each, row, otherNames = []) {
   const place = [each.source, each.document, `${each.file} row ${each.row}`].filter(Boolean).join(", ");
-  const reading = [`the extractor's score: ${each.score.toFixed(3)}`, each.prefers && `it prefers ${each.prefers}`,
+  const reading = [!each.unscored && `the extractor's score: ${each.score.toFixed(3)}`, each.prefers && `it prefers ${each.prefers}`,
     each.stated && `stated as ${each.stated}`, place];
   const wanted = [row.subject, row.object, row.subject_name, row.object_name, ...otherNames];
   return h("blockquote", each.sentence && marked(each.sentence, wanted), h("small", reading.filter(Boolean).join(" · ")));
@@ -277,15 +277,15 @@ function conflicts(rows, entity) {
 // What changed since the run before.
 
 function changeList({ headline, causes, counts, rows }) {
-  const tone = { gained: "kept", lost: "doubtful", overturned: "rejected", suspect: "rejected", cleared: "kept" };
+  const tone = { gained: "kept", lost: "doubtful", overturned: "rejected", freed: "doubtful", rejected: "rejected", suspect: "rejected", cleared: "kept" };
   const columns = [{ key: "change", title: "Change", cell: (row) => h(`span.tag.${tone[row.change]}`, row.change) },
-    ...TRIPLE, { key: "why", title: "Why", kind: "reason" }];
-  const total = Object.values(counts).reduce((sum, count) => sum + count);
+    ...TRIPLE, { key: "cause", title: "Why", kind: "reason", cell: (row) => row.why, value: (row) => row.why }];
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   return [
     h("p.verdict", headline),
     causes && h("p.lead", causes.length ? `What differs: ${causes.slice(0, 10).join("; ")}${causes.length > 10 ? "; and more" : ""}.`
       : "The inputs and the settings are the same."),
     rows.length && wholeTable(columns, rows),
-    rows.length < total && h("p.note", `These are the best ranked ${shown(rows.length)} of ${shown(total)}. `, h("code", "efire diff"), " lists any number."),
+    rows.length < total && h("p.note", `These are the best ranked of each kind: ${shown(rows.length)} of ${shown(total)}. `, h("code", "efire diff"), " lists any number of the facts."),
   ];
 }

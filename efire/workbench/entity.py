@@ -31,9 +31,8 @@ def describe(index: Index, view: EntityView) -> Info:
             name,
         )
         # Each neighbour by its best fact.
-        links = db.values(
-            "SELECT min(n) FROM around WHERE own AND n % 3 = 0 AND subject <> object GROUP BY subject, object ORDER BY 1"
-        )
+        linking = "FROM around WHERE own AND n % 3 = 0 AND subject <> object"
+        links = db.values(f"SELECT min(n) {linking} GROUP BY subject, object ORDER BY 1")
         lost = db.values("SELECT n FROM around WHERE n % 3 = 2 ORDER BY n")
         contested = lost[view.conflicts * CONFLICTS :][:CONFLICTS]
         rows = index.rows(db, links[:NEIGHBOURS] + contested)

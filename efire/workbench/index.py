@@ -33,7 +33,7 @@ class Index:
 
     def _build(self, db: Database, settings: Info) -> None:
         if self.is_audit:
-            db.view("audit", self.run / "audit.parquet")
+            db.view("audited", self.run / "audit.parquet")
             db.view("duplicates", self.run / "duplicates.parquet")
             db.run("workbench/audit_rows", most=QUESTIONS)
             db.run("explain/forbidden")

@@ -7,7 +7,7 @@ ANTI JOIN repeats USING (file, mention)
 QUALIFY row_number() OVER (PARTITION BY n ORDER BY scores.score DESC, file, row) <= $most;
 
 CREATE TABLE best_mentions AS
-SELECT n, best.score,
+SELECT n, best.score, best.unscored,
     CASE WHEN ranks_below_na(m.relation, m.score, na) THEN 'NA' WHEN m.relation <> best.relation THEN top.name END AS prefers,
     CASE WHEN prefers IS NULL THEN $alpha ** entropy END AS redundancy,
     parse_filename(files.name) AS file, row, source, document,

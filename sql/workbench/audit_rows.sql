@@ -1,4 +1,6 @@
 -- An audit's facts and duplicates, under the names and with the columns that a run has.
+CREATE OR REPLACE VIEW audit AS FROM audited UNION ALL BY NAME (SELECT NULL::VARCHAR AS subject_name, NULL::VARCHAR AS object_name LIMIT 0);
+
 CREATE OR REPLACE VIEW entities AS
 SELECT (row_number() OVER (ORDER BY name))::INTEGER AS id, name AS key, name, min(label) AS label
 FROM (SELECT unnest([subject, object]) AS name, unnest([subject_name, object_name]) AS label FROM audit)
@@ -16,4 +18,4 @@ SELECT 3 * rank AS n, subject, relation, object, subject_name, object_name, rank
     NULL::BIGINT AS rule, NULL::DOUBLE AS redundancy_score, NULL::VARCHAR AS rival_subject, NULL::VARCHAR AS rival_object
 FROM audit;
 
-CREATE VIEW suspects AS SELECT n, n AS place FROM listed WHERE stage IS NULL ORDER BY n LIMIT $most;
+CREATE VIEW suspects AS SELECT n, row_number() OVER (ORDER BY n) - 1 AS place FROM (SELECT n FROM listed WHERE stage IS NULL ORDER BY n LIMIT $most);

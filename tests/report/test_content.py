@@ -9,6 +9,7 @@ from efire import example
 from efire.decide.methods import BASELINES
 from efire.engine.runner import execute
 from efire.report import content
+from efire.report.changes import what_changed
 from tests.cases import constraints_frame, mentions_frame, random_case, triples_of
 
 
@@ -98,6 +99,19 @@ def test_a_baseline_that_is_ahead_is_explained_and_optimal_needs_a_contest():
     assert "rejected 1 gold facts, 50.0% of the gold" in text
     assert ("proved optimal" in text, "proved optimal" in page_of(free)) == (True, False)
     assert 'id="ahead"' not in page_of(free)
+
+
+def test_changes_include_a_rejection_that_became_doubtful():
+    mentions = pd.DataFrame({"subject": "a", "relation": "r", "object": ["x", "y"], "score": [0.99, 0.11]})
+    before, after = (
+        efire.resolve(mentions, constraints=constraints_frame([("S-unique", "r", None)])),
+        efire.resolve(mentions),
+    )
+    for first, second, change in ((before, after, "freed"), (after, before, "rejected")):
+        assert [(row["change"], row["object"]) for row in what_changed(first.folder, second.folder)["rows"]] == [
+            (change, "y")
+        ]
+    assert what_changed(after.folder, after.folder)["rows"] == []
 
 
 def test_an_empty_result_has_a_report():

@@ -77,7 +77,9 @@ def test_search_walk_go_back_and_lift_a_constraint(tmp_path, serve, page):
 
 
 def test_names_and_then_corrections_are_asked(tmp_path, serve, page):
-    rows = [(name, "born in", "Ulm", 0.9) for name in ("Albert Einstein", "Albert Einstein", "albert einstein")]
+    rows = [
+        (name, "born in", "Ulm", 0.9) for name in ("Albert Einstein", "Albert Einstein", "Albert Einstein (physicist)")
+    ]
     rows += [("Marie Curie", "born in", "Warsaw", 0.99)] * 3
     pd.DataFrame(rows, columns=[*LABELS.keys, "score"]).to_csv(tmp_path / "m.csv", index=False)
     (tmp_path / "kb.csv").write_text("subject,relation,object\nMarie Curie,born in,Paris\n")
@@ -87,7 +89,7 @@ def test_names_and_then_corrections_are_asked(tmp_path, serve, page):
         Job(mentions=[tmp_path / "m.csv"], kb=[tmp_path / "kb.csv"], constraints=[tmp_path / "c.csv"], out=out)
     )
     page.goto(serve(out).address.replace("/?", "/review?queue=names&"))
-    expect(page.locator(".asked")).to_have_text(["albert einstein", "Albert Einstein"])
+    expect(page.locator(".asked")).to_contain_text(["Albert Einstein"] * 2)
     page.keyboard.press("n")
     expect(page.locator(".question")).to_contain_text("Marie Curie born in Paris")
     page.keyboard.press("y")

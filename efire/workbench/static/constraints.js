@@ -40,7 +40,7 @@ function lifting({ rule, freed, held }) {
   const still = rule.rejected - rule.freed;
   return !rule.rejected ? h("p", "It rejected nothing in this run.") : h("div.halves",
     column(`${shown(rule.freed)} would be freed`,
-      `They break no other constraint with what is kept, though they may with each other.${rule.freed_doubtful ? ` The evidence is against ${shown(rule.freed_doubtful)}, which would be doubtful.` : ""}`,
+      `They break no other constraint with what is kept, though they may with each other.${rule.freed_doubtful ? ` ${shown(rule.freed_doubtful)} of them have the evidence against them, and may be only doubtful.` : ""}`,
       rule.freed, freed, "freed", (row) => row.rival_subject && `lost to ${names(rivalOf(row)).join(" ")}`),
     column(`${shown(still)} would still lose`, still ? "They break another constraint too, and would have to outweigh their rivals there." : "",
       still, held, "held", (row) => ruleWords(...row.further)));

@@ -58,7 +58,7 @@ export function searchField(name, title) {
       const path = location.pathname;
       clearTimeout(timer);
       timer = setTimeout(() => {
-        if (location.pathname === path && target.isConnected) go({ [name]: target.value, page: 0, verdict: "" }, typing);
+        if (location.pathname === path && target.isConnected) go({ [name]: target.value, page: 0 }, typing);
         typing = true;
       }, 150);
     },

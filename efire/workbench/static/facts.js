@@ -26,7 +26,7 @@ function filters() {
     const given = query()[name], lacking = given && !options.some(([value]) => value === given);
     return (options.length > 1 || given) && h("select", {
       name, "aria-label": title, "data-key": name, "data-unset": unset,
-      onchange: ({ target }) => go({ [name]: target.value, page: 0, verdict: "", fate: "" }),
+      onchange: ({ target }) => go({ [name]: target.value, page: 0, ...(["reason", "rule"].includes(name) && { verdict: "", fate: "" }) }),
     }, !unset && h("option", { value: "" }, `Any ${title.toLowerCase()}`), lacking && h("option", { value: given }, given),
     options.map(([value, text]) => h("option", { value }, text)));
   };
@@ -47,7 +47,7 @@ function overview() {
   const { counts: { 0: facts = 0, 1: doubtful = 0, 2: rejected = 0 }, is_audit, mentions, notes, name } = shared.about;
   return [
     heading(is_audit ? `An audit of ${counted(facts, "fact")}` : `${counted(facts, "fact")} from ${counted(mentions, "mention")}`),
-    h("p.lead", `In ${name}. `, is_audit ? "The most suspect come first. "
+    h("p.lead", `From the folder ${name}. `, is_audit ? "The most suspect come first. "
       : `${doubtful ? `${shown(doubtful)} more break no constraint but are doubtful, and ` : "Of the other candidates, "}${shown(rejected)} were rejected. `,
     "Open a row to see why, and to mark it right or wrong."),
     notes.length && h("details.notes", h("summary", `${counted(notes.length, "note")} from the run`), notes.map((note) => h("p.note", note))),
