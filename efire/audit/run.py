@@ -50,7 +50,7 @@ def _run_steps(run: Runner, given: Given) -> None:
     run(no_mentions)
     read_knowledge(run, given)
     if run.paths("statements"):
-        run(spell_kb)
+        run(spell_kb, True)
     with run.database("kb") as db:
         if not db.rows("FROM kb LIMIT 1"):
             raise InputError(f"{given['kb'][0].name} holds no facts to audit. Give a file of triples.")

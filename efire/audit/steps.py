@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from efire.audit.suspicion import CAUSES, Auditor
+from efire.audit.suspicion import CAUSES, Auditor, UniformGraphError
 from efire.constraints.conflicts import Triples
 from efire.constraints.periods import load_periods
 from efire.constraints.slots import Slots
@@ -55,10 +55,8 @@ def audit_facts(work: Work) -> AuditReport:
     db.run("audit/marks")
     triples = Triples.from_table(db, "checked", Slots.load(work.file("slots.npz")))
     count = len(triples.subject)
-    if count >= LEAST_FACTS:
-        _load_verdicts(db)
-    else:
-        work.note(f"A graph of under {LEAST_FACTS} facts is too small to learn from, so only constraints are checked.")
+    if count < LEAST_FACTS or not _load_verdicts(db):
+        work.note("The graph is too small or too uniform to learn from, so only constraints are checked.")
         db.load("verdicts", id=np.arange(count), log_odds=np.full(count, USUAL), cause=np.full(count, -1))
         db.load("suggestions", id=np.arange(0), value=np.arange(0))
 
@@ -83,16 +81,21 @@ def audit_facts(work: Work) -> AuditReport:
     return {"facts": count, "suspects": suspects, "conflicts": conflicts, "suggestions": suggested}
 
 
-def _load_verdicts(db: Database) -> None:
+def _load_verdicts(db: Database) -> bool:
+    """Make `verdicts` and `suggestions`, if there is anything to learn."""
     numbering = Numbering.load(db)
     graph = numbering.graph(numbering.facts(db, "SELECT subject, relation, object, 1 FROM checked ORDER BY id"))
     labelled = "SELECT subject, relation, object, correct::INTEGER FROM labelled ORDER BY ALL"
-    auditor = Auditor(graph, numbering.words, numbering.facts(db, labelled))
+    try:
+        auditor = Auditor(graph, numbering.words, numbering.facts(db, labelled))
+    except UniformGraphError:
+        return False
     log_odds, cause = auditor.verdicts()
     db.load("verdicts", id=np.arange(len(cause)), log_odds=log_odds, cause=cause)
     worst = np.argsort(log_odds, kind="stable")[: min(MOST_SUGGESTIONS, len(cause) // 10)]
     ids, values = auditor.suggestions(worst)
     db.load("suggestions", id=ids, value=values)
+    return True
 
 
 @step(reads="kb", writes="duplicates duplicates.csv", summarised=True)

@@ -10,7 +10,7 @@ from efire.evidence.graph.graph import Facts, Graph, cells
 from efire.evidence.graph.judge import Judge
 from efire.solver.problem import Indices, Weights, pairs_within
 
-MOST_FACTS, MOST_MISTAKES = 50_000, 20_000
+MOST_FACTS, LEAST_MISTAKES, MOST_MISTAKES = 50_000, 40, 20_000
 # The share of a graph's facts that is taken to be wrong before any is looked at.
 PRIOR = 0.03
 # The log-odds that a second value costs, in a slot where every other subject has one.
@@ -18,6 +18,10 @@ SURPLUS = 3.0
 # How many made-up mistakes a person's verdict is worth.
 LABEL_WEIGHT = 20
 VALUES_TRIED, LIKELIER = 25, 2.0
+
+
+class UniformGraphError(Exception):
+    """Nearly every triple that could be made of the graph's parts is in it, so there is no mistake to learn from."""
 
 
 class Verdicts(NamedTuple):
@@ -47,6 +51,8 @@ class Auditor:
         shown = self.random.permutation(len(facts.weight))[:MOST_FACTS]
         added, swapped = self._additions(min(len(shown), MOST_MISTAKES)), self.judge.mistakes[0]
         mistakes = Facts.joined(added, swapped)
+        if len(mistakes.weight) < LEAST_MISTAKES:
+            raise UniformGraphError
         described = [self.features[shown], self.judge.describer.describe(mistakes), self.judge.describe(labelled)]
         right = np.r_[np.ones(len(shown)), np.zeros(len(mistakes.weight)), labelled.weight]
         weight = np.r_[np.ones(len(right) - len(labelled.weight)), np.full(len(labelled.weight), LABEL_WEIGHT)]

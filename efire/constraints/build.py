@@ -37,7 +37,7 @@ def derive_constraints(run: Runner, typed: bool) -> Output[ConstraintsReport]:
     if run.paths("statements"):
         # Merging may have changed them.
         run(list_relations)
-        run(spell_kb)
+        run(spell_kb, not (run.paths("rule_rows") or run.paths("schema.json")))
         run(learn_constraints)
     return run(enforce_constraints, typed)
 
@@ -50,12 +50,13 @@ def list_relations(work: Work) -> None:
 
 
 @step(reads="statements entities relations", may_read=f"synonyms {NAMING}", writes="kb", may_write="kb_dates")
-def spell_kb(work: Work) -> None:
-    """Spell the KB's facts as the mentions do."""
+def spell_kb(work: Work, alone: bool) -> None:
+    """Spell the KB's facts as the mentions do. If it is `alone`, no declared constraint can link their relations."""
     db = work.db
     db.run("names/kb_entities")
     respell(db, "relations", "FROM kb_relations")
-    require_shared_relation(db, "The KB")
+    if alone:
+        require_shared_relation(db, "The KB")
     respell(db, "entities", "FROM kb_entities")
     db.run("names/kb")
     work.save("kb")

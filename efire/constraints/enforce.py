@@ -75,7 +75,7 @@ def _take_declared(work: Work, typed: bool) -> list[str]:
     db, schema = work.db, Schema.load(work.files["schema.json"])
     db.run("constraints/kb_neighbours", most=MOST_KB_RELATIONS if schema.axioms else 0)
     keys, types = spell_schema(db, schema, "FROM declared_relations", also=db.values("FROM kb_neighbours"))
-    if not db.has("kb") and db.rows("FROM spelt_relations LIMIT 1"):
+    if not db.rows("FROM kb SEMI JOIN relations ON key = relation LIMIT 1") and db.rows("FROM spelt_relations LIMIT 1"):
         require_shared_relation(db, "The schema" if schema.axioms else "The constraints file")
     if db.rows("FROM spelt_relations WHERE name <> key LIMIT 1"):
         db.run("constraints/respelt_rules")

@@ -8,13 +8,15 @@ from efire.constraints.conflicts import Triples
 from efire.constraints.slots import DECLARED, Slots
 from efire.engine.database import Arrays
 from efire.engine.steps import SETTING, Work, step
-from efire.evidence.model import UNCALIBRATED, chance, load_model
+from efire.evidence.model import UNCALIBRATED, load_model
 from efire.evidence.noise import NOISY, credence, leniency, noise_of
 from efire.evidence.terms import DOUBTS, term_values
 from efire.solver.problem import Flags, Weights
 
 # The default log-odds below which a candidate is doubtful.
 CUT = -1.5
+# A probability of a third. The best F1 comes of cutting at half of that F1, and that is seldom far off.
+LABELLED_CUT = float(np.log(1 / 2))
 # Breaking a uniqueness this strong or weaker costs no more than `rivals` has already charged.
 WEAK_STRENGTH, FIRMEST_STRENGTH = 0.82, 0.99
 # How far above the cut a candidate of noisy input must be, to stand against a learnt constraint.
@@ -43,7 +45,7 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     noise = noise_of(db, unexcused, values, eligible, implausible)
     terms = model.terms(db, values)
     if model.is_labelled:
-        trust, cut = 1.0, _best_cut(np.sum(list(terms.values()), axis=0)[eligible])
+        trust, cut = 1.0, LABELLED_CUT
         terms["leniency"] = np.zeros(len(pinned))
     else:
         trust, cut = credence(noise), model.rescaled(CUT)
@@ -66,13 +68,6 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     db.execute(f"CREATE VIEW candidates AS SELECT * {'EXCLUDE (probability)' * (model is UNCALIBRATED)} FROM verdicts")
     work.save("candidates")
     return {"noise": round(noise, 4), "cut": round(cut, 4)}
-
-
-def _best_cut(log_odds: Weights) -> float:
-    """The cut with the best expected F1: at the probability that is half of that F1 (Lipton et al., 2014)."""
-    hits = np.sort(chance(log_odds))[::-1].cumsum()
-    half = np.max(hits / (np.arange(1, len(hits) + 1) + hits[-1:]), initial=1e-6)
-    return float(np.log(half / (1 - half)))
 
 
 def _worth_an_exception(triples: Triples, eligible: Flags, values: Arrays, spare: Weights, trust: float) -> Flags:

@@ -11,9 +11,8 @@ CLEAN, NOISY = 0.12, 0.25
 # The most log-odds that it can take in clean input: too little to bring a plain statement under the cut.
 MOST_TAKEN = 1.0
 # What a mention says outright. All other terms are circumstantial.
-DIRECT = ("base", "confidence", "repeats", "consistency", "grounding")
-# A score under the first is unsure, and grounding under the second lacks a name.
-UNSURE, UNGROUNDED = 0.75, -0.25
+DIRECT = ("base", "confidence", "repeats", "consistency", "invention")
+UNSURE = 0.75
 # Imagined sound candidates, so that one conflict does not make a small input noisy.
 PRIOR = 5
 
@@ -22,10 +21,10 @@ def noise_of(db: Database, triples: Triples, values: Arrays, eligible: Flags, im
     """The largest share of the candidates that any one sign of error marks."""
     ids = np.flatnonzero(eligible)
     unsure = db.value("SELECT count(DISTINCT id) FILTER (peak < ? AND NOT unscored) FROM support", UNSURE)
-    ungrounded = np.count_nonzero(values["grounding"][ids] < UNGROUNDED)
+    invented = np.count_nonzero(values["invention"][ids])
     # Of two candidates in conflict, one may be right.
     conflicting = np.count_nonzero(triples.problem.opposed(eligible)[ids]) / 2
-    marked = max(unsure, ungrounded, conflicting) / (len(ids) + PRIOR)
+    marked = max(unsure, invented, conflicting) / (len(ids) + PRIOR)
     return float(min(max(marked, db.value("SELECT disagreement FROM source_scales"), implausible), 1))
 
 

@@ -144,7 +144,7 @@ class _Ingestion:
             blank = dict(db.rows("SELECT file, count(*) FROM scores WHERE unscored GROUP BY file"))
         for source, number in zip(sources, files, strict=True):
             own = (
-                [f"the score is blank in {blank[number]:,} of the rows, and taken as {self.unscored}"]
+                [f"the score is blank in {blank[number]:,} of the rows, which count as unscored"]
                 if number in blank
                 else []
             )

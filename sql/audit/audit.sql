@@ -5,11 +5,12 @@ SELECT c.id, s.name AS subject, r.name AS relation, o.name AS object, s.label AS
 FROM checked c JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object;
 
 CREATE TABLE breaches AS
-SELECT blame.id, declared, if("constraint" = 'S-unique', rival.object, NULL) AS rival_value, format(
+SELECT blame.id, declared, if("constraint" = 'S-unique' AND theirs.log_odds > mine.log_odds, rival.object, NULL) AS rival_value, format(
     '{} {}{}', if(declared, 'you declared that', 'as a rule'), format(words, constraint_relation, coalesce(constraint_other, '')),
-    if(blame.rival = blame.id, '', format(', and ({}, {}, {}) is likelier', rival.subject, rival.relation, rival.object))
+    if(blame.rival = blame.id, '', format(', and the graph also has ({}, {}, {})', rival.subject, rival.relation, rival.object))
 ) AS breach
 FROM blame JOIN named rival ON rival.id = blame.rival JOIN (SELECT id, declared FROM firmness) f ON f.id = blame.id
+JOIN verdicts mine ON mine.id = blame.id JOIN verdicts theirs ON theirs.id = blame.rival
 JOIN (SELECT rule[1] AS "constraint", rule[2] AS words FROM (SELECT unnest($rules) AS rule)) USING ("constraint");
 
 CREATE TABLE audit AS

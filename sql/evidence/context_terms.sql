@@ -34,6 +34,13 @@ WITH labelled AS MATERIALIZED (
     SELECT id, belief, least(subject, object) AS one, greatest(subject, object) AS other FROM beliefs ANTI JOIN periods USING (id)
 ), pairs AS (
     SELECT one, other, from_units(sum(units(belief))) AS total FROM labelled GROUP BY ALL HAVING count(*) > 1
+), allies AS (
+    -- A relation that often comes with this one in the KB is no rival.
+    SELECT mine.id, from_units(sum(units(ally.belief))) AS allied
+    FROM beliefs ally JOIN (FROM coincidences WHERE confidence >= 0.2) ON premise = ally.relation
+    JOIN beliefs mine ON mine.relation = conclusion AND mine.subject = if(reversed, ally.object, ally.subject)
+        AND mine.object = if(reversed, ally.subject, ally.object)
+    GROUP BY mine.id
 ), in_kb AS (
     SELECT count(*) AS labels FROM kb_facts GROUP BY least(subject, object), greatest(subject, object)
 ), by_source AS (
@@ -44,7 +51,8 @@ WITH labelled AS MATERIALIZED (
         (SELECT count_if(labels = 1) / sum(labels) FROM by_source HAVING count(*) >= 100), 0
     ) ** 2 AS share
 )
-SELECT id, -share * least(total - belief, 1) AS rival_labels FROM labelled JOIN pairs USING (one, other), exclusive;
+SELECT id, -share * least(greatest(total - belief - coalesce(allied, 0), 0), 1) AS rival_labels
+FROM labelled JOIN pairs USING (one, other) LEFT JOIN allies USING (id), exclusive;
 
 CREATE VIEW context_terms AS
 SELECT id, rivals, rival_labels, -share AS clash, kb_type, kb_clash, -(slot_taken IS TRUE AND NOT in_kb)::INTEGER AS kb_rival, kb_relation,

@@ -11,6 +11,12 @@ CREATE MACRO absence(names, text) AS list_min([
     FOR name IN names
 ]);
 
+-- Whether the text has not even the start of a word of the names. "Polish" is a trace of Poland, and "1867" of 1867-11-07.
+CREATE MACRO traceless(names, text) AS NOT list_bool_or([
+    contains(text, name) OR list_bool_or([contains(text, ' ' || word[:3]) FOR word IN string_split(name, ' ')])
+    FOR name IN names
+]);
+
 -- "Paris (city)" is sought as Paris. A blank node has no name that a text could lack.
 CREATE TABLE sought AS
 SELECT id, list(DISTINCT words(regexp_replace(spelling, '(.)\(.*', '\1'))) FILTER (spelling IS NOT NULL) AS names
@@ -24,7 +30,8 @@ FROM (
 GROUP BY id;
 
 CREATE TABLE absences AS
-SELECT subject, object, sentence, absence(s.names, text) AS no_subject, absence(o.names, text) AS no_object
+SELECT subject, object, sentence, absence(s.names, text) AS no_subject, absence(o.names, text) AS no_object,
+    CASE WHEN no_object > 0 THEN traceless(o.names, text) ELSE false END AS invented
 FROM quoted
 JOIN (SELECT sentence, ' ' || words(sentence) AS text FROM (SELECT DISTINCT sentence FROM quoted)) USING (sentence)
 JOIN sought s ON s.id = subject JOIN sought o ON o.id = object;
@@ -38,6 +45,6 @@ SELECT *, (no_subject + no_object) / CASE WHEN unscored THEN 2 ELSE 8 END AS abs
 FROM attestations LEFT JOIN absences USING (subject, object, sentence);
 
 CREATE TABLE quotations AS
-SELECT id, subject, object, unscored, source, document, sentence, absent
+SELECT id, subject, object, unscored, source, document, sentence, absent, unscored AND invented AS invented
 FROM grounded_attestations
 WHERE $screen AND (sentence IS NOT NULL OR (unscored AND document IS NOT NULL));

@@ -1,7 +1,7 @@
 -- What a triple's own scores say of it.
 CREATE VIEW score_terms AS
 WITH summed AS (
-    SELECT id, bool_and(unscored) AS unscored, least(greatest(max(peak), 0.01), 0.99) AS best, from_units(sum(total)) AS total, greatest(max(damped / peak), 1) AS times,
+    SELECT id, least(greatest(max(peak), 0.01), 0.99) AS best, from_units(sum(total)) AS total, greatest(max(damped / peak), 1) AS times,
         from_units(sum(units(ln(greatest(damped / peak, 1))))) / $sources AS shared_repeats
     FROM support
     GROUP BY id
@@ -20,6 +20,6 @@ SELECT id,
     CASE WHEN $comparable THEN ln(best / (1 - best)) END AS confidence,
     -- Repeats count as far as all the sources have them. One source's alone are not worth a second vote.
     greatest(shared_repeats, CASE WHEN $sources > 1 THEN 0.5 * (1 - 1 / times) END) AS repeats,
-    ln(CASE WHEN total > 0 AND NOT unscored THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
+    ln(CASE WHEN total > 0 AND EXISTS (FROM support WHERE NOT unscored) THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
     -(subject = object)::INTEGER AS self_loop
 FROM paired LEFT JOIN summed USING (id) LEFT JOIN pair_mentions USING (pair);

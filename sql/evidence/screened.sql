@@ -7,12 +7,12 @@ WHERE $screen AND id NOT IN (SELECT id FROM kb_names);
 CREATE TABLE empty_words AS
 WITH null_words AS (
     SELECT id FROM plain_names
-    WHERE blank OR regexp_full_match(plain, 'unknown|unspecified|not(known|specified|mentioned|stated|given|provided|available|applicable)')
+    WHERE blank OR regexp_full_match(plain, 'unknown|unspecified|not(known|specified|mentioned|stated|given|provided|available|applicable)(in[a-z]+)?')
 ), type_names AS (
     SELECT id FROM plain_names
     WHERE plain IN (SELECT local_name(name) FROM schema_names WHERE kind = 'type' AND local_name(name) <> '')
 ), data_types AS (
-    -- These can be real names, so they count only where nothing scored the triple.
+    -- These can be real names, so a scored triple needs a sentence to show that they are not.
     SELECT id FROM plain_names JOIN entities USING (id)
     WHERE plain IN ('none', 'null', 'nil', 'undefined', 'string', 'number', 'amount', 'date', 'value', 'subject', 'object')
         OR lower(name) = 'n/a' OR id IN (FROM type_names)
@@ -21,15 +21,16 @@ WITH null_words AS (
 ), ends AS MATERIALIZED (
     FROM (SELECT id, relation, unnest([subject, object]) AS entity FROM listed) WHERE entity IN (FROM suspects)
 )
-SELECT ends.id, entity
+SELECT ends.id, entity, plain = own_name OR entity IN (FROM null_words) AS says_nothing
 FROM ends
 JOIN plain_names ON plain_names.id = entity
 JOIN (SELECT id, key, nullif(local_name(name), '') AS own_name FROM relations) r ON r.id = relation
 WHERE plain = own_name OR entity IN (FROM null_words)
     OR (entity IN (FROM type_names) AND r.key IN (SELECT name FROM schema_names WHERE kind = 'relation'))
-    OR (entity IN (FROM data_types) AND ends.id NOT IN (SELECT id FROM attestations WHERE NOT unscored));
+    OR (entity IN (FROM data_types) AND ends.id NOT IN (SELECT id FROM attestations WHERE NOT unscored AND sentence IS NULL));
 
--- A word that the triple's own sentence has was read there, and not made up: there is a film called Unknown.
+-- A word that the triple's own sentence has was read there, and not made up: there is a film called Unknown. But in
+-- "the author is unknown" it is not written as a name.
 CREATE TABLE placeholders AS
 SELECT id, min(entity) AS entity
 FROM empty_words ANTI JOIN (
@@ -37,6 +38,7 @@ FROM empty_words ANTI JOIN (
     FROM empty_words JOIN quotations USING (id) JOIN (SELECT id AS entity, name FROM entities) USING (entity)
     WHERE CASE
         WHEN words(name) = '' THEN contains(' ' || sentence, ' ' || name)
+        WHEN says_nothing THEN name <> lower(name) AND contains(sentence, name)
         ELSE contains(' ' || words(sentence) || ' ', ' ' || words(name) || ' ')
     END
 ) USING (id, entity)

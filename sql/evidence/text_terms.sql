@@ -10,6 +10,8 @@ WITH answered AS (
 )
 SELECT id, min(ln(greatest(load, 1))) AS crowding FROM (SELECT unnest(ids) AS id, load FROM answered) GROUP BY id;
 
+-- A subject is often "she", or only in the title. An object that has left no trace in any sentence was made up.
 CREATE VIEW text_terms AS
-SELECT id, -crowding AS response, -absent AS grounding, CASE WHEN absent > 0 THEN 'a name is not in its sentence' END AS grounding_note
-FROM responses FULL JOIN (SELECT id, min(absent) AS absent FROM quotations GROUP BY id) USING (id);
+SELECT id, -crowding AS response, -absent AS grounding, -invented::INTEGER AS invention,
+    CASE WHEN absent > 0 THEN 'a name is not in its sentence as it stands' END AS grounding_note
+FROM responses FULL JOIN (SELECT id, min(absent) AS absent, bool_and(invented) AS invented FROM quotations GROUP BY id) USING (id);

@@ -44,7 +44,11 @@ def test_a_small_graph_is_checked_against_its_constraints_and_its_text_stays_tex
     (tmp_path / "c.csv").write_text("kind,relation\nS-unique,born_in\n")
     rows = [("<b>Ann", "born_in", "=Oslo"), ("<b>Ann", "born_in", "Rome"), ("Acme Inc.", "in", "Rome")]
     found = audit([*rows, ("Acme, Inc", "in", "Rome")], "--constraints", "c.csv")
-    assert found.reason[0] == "you declared that a subject has one born_in, and (<b>Ann, born_in, =Oslo) is likelier"
+    assert (
+        found.reason[0]
+        == "you declared that a subject has one born_in, " + "and the graph also has (<b>Ann, born_in, =Oslo)"
+    )
+    assert found.suggestion.isna().all()
     assert found.suspicion[0] > 0.9 > 0.1 > found.suspicion[1]
     assert "<b>" not in (tmp_path / "out/report.html").read_text()
     assert "'=Oslo" in (tmp_path / "out/audit.csv").read_text()
@@ -55,3 +59,7 @@ def test_a_schema_alone_is_refused(tmp_path, capsys):
     (tmp_path / "s.yaml").write_text("relations: {born_in: {subject: Person}}")
     assert main(["audit", "s.yaml"]) == 2
     assert "no facts to audit" in capsys.readouterr().err
+
+
+def test_a_uniform_graph_has_no_suspect():
+    assert audit([(f"a{n}", "is", "thing") for n in range(120)]).suspicion.max() < 0.1

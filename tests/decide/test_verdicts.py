@@ -115,9 +115,13 @@ def test_a_null_word_that_the_sentence_has_is_a_name():
         ("?", "by", "XXX", 0.99, "? is by XXX."),
     ]
     rows += [("Jaws", "cost", "amount", None, "Jaws is a film."), ("Jaws", "sequel", "unknown", 0.9, "Jaws is a film.")]
+    rows += [
+        ("Heat", "cost", "amount", 0.9, "Heat is a film."),
+        ("Beowulf", "by", "unknown", 0.9, "Beowulf's is unknown."),
+    ]
     result = plus(rows, ("score", "sentence"))
     assert objects(result.facts) == ["Serra", "XXX"]
-    assert list(result.rejected.reason) == ["placeholder"] * 2
+    assert list(result.rejected.reason) == ["placeholder"] * 4
 
 
 def test_mentions_whose_sentences_lack_the_names_add_next_to_nothing():
@@ -131,7 +135,26 @@ def test_mentions_whose_sentences_lack_the_names_add_next_to_nothing():
 def test_a_schema_sets_a_candidate_against_a_relation_that_only_the_kb_has(tmp_path):
     schema = tmp_path / "schema.yaml"
     schema.write_text("relations: {born_in: {subject: Person, object: City}, mayor: {subject: City, object: Person}}")
-    kb = [("Oslo", "mayor", "Anne"), ("Anne", "born_in", "Bergen")]
+    kb = [("Oslo", "mayor", "Anne")]
     result = plus([("Oslo", "born_in", "Bergen", 0.9), ("Bo", "born_in", "Oslo", 0.9)], kb=kb, constraints=schema)
     assert triples_of(result.rejected, "rival_") == [("Oslo", "mayor", "Anne")]
     assert list(result.facts.subject) == ["Bo"]
+
+
+def test_names_worded_otherwise_in_their_sentences_are_no_doubt_but_an_invented_object_is():
+    said = [
+        ("field", "physics", "Curie studied physics."),
+        ("born_on", "1867-11-07", "Marie Curie was born on 7 November 1867."),
+        ("nationality", "Poland", "Marie Curie was a Polish chemist."),
+        ("born_in", "Warsaw", "She was born in Warsaw."),
+        ("spouse", "Pierre Curie", "Marie Curie married Pierre Curie."),
+        ("employer", "Harvard", "Marie Curie worked in a shed."),
+    ]
+    result = plus([("Marie Curie", *row) for row in said], ("sentence",), merge="off")
+    assert (len(result.facts), objects(result.doubtful)) == (5, ["Harvard"])
+
+
+def test_a_year_starts_before_a_month_in_it():
+    rows = [("A", "chief", "Di", 0.9, "2020"), ("A", "chief", "Ed", 0.9, "2020-06")]
+    facts = plus(rows, ("score", "valid_from"), constraints=unique("chief")).facts
+    assert dict(zip(facts.object, facts.valid_to.fillna(""), strict=True)) == {"Di": "2020-06", "Ed": ""}

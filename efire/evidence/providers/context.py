@@ -9,7 +9,9 @@ from efire.engine.steps import Work, step
 from efire.evidence.provider import Provider, Term, save_terms
 
 
-@step(reads="standings beliefs support kb_facts unique_slots slots.npz", may_read="periods", writes="terms")
+@step(
+    reads="standings beliefs support coincidences kb_facts unique_slots slots.npz", may_read="periods", writes="terms"
+)
 def put_in_context(work: Work) -> None:
     """Weigh each triple by its rivals, and by how well its entities fit its relation."""
     _load_clashes(work.db, Slots.load(work.file("slots.npz")))

@@ -20,7 +20,7 @@ PROVIDER = Provider(
         "consistency": Term(
             0.5,
             "its mean score over all mentions of the pair",
-            "the mentions of its two entities mostly say something else",
+            "its mentions score it low, or say something else",
         ),
         "self_loop": Term(1.0, "whether its subject is its object", "its subject is its object"),
     },

@@ -17,9 +17,8 @@ PROVIDER = Provider(
         "response": Term(
             1.4, "how many unscored triples shared its response", "it comes from a response with very many triples"
         ),
-        "grounding": Term(
-            5.7, "whether its subject and object are in its sentence", "its sentence does not name both entities"
-        ),
+        "grounding": Term(4.5, "whether its subject and object are in its sentence", "its text does not bear it out"),
+        "invention": Term(1.0, "whether an unscored object has no trace in its sentence", "its text lacks its object"),
     },
     switch="screen",
     applies=lambda run: bool(run.paths("quotations")),
