@@ -92,13 +92,12 @@ def test_a_sheet_as_gold_counts_its_right_rows_and_an_idle_veto_is_named(write):
     assert "1 of the facts marked wrong, first in sheet.csv, row 4" in notes(efire.resolve("m.csv", labels="sheet.csv"))
 
 
-def test_export_spares_the_runs_input_and_rdf_is_refused_as_such(write, capsys):
+def test_export_spares_the_runs_input_and_its_rdf_can_be_the_gold(write):
     write("m.jsonl", '{"subject": "A", "relation": "r", "object": "x"}')
     efire.resolve("m.jsonl").save("out")
     assert main(["export", "out", "--to", "m.jsonl"]) == 2
     assert main(["export", "out", "--to", "g.ttl"]) == 0
-    assert main(["evaluate", "out", "--gold", "g.ttl"]) == 2
-    assert "g.ttl is RDF" in capsys.readouterr().err
+    assert efire.Result("out").evaluate("g.ttl")["f1"] == 1
 
 
 def test_a_types_name_is_a_placeholder_only_under_the_schemas_relations(write):

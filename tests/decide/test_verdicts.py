@@ -8,7 +8,6 @@ import pytest
 import efire
 from efire.cli import main
 from tests.cases import constraints_frame, mentions_frame, random_case, triples_of
-from tests.evidence.conftest import *  # noqa: F403
 from tests.evidence.test_method import TRIPLE, by_triple, plus, unique
 from tests.oracle import Rules
 

@@ -51,7 +51,7 @@ def test_a_method_scores_as_it_does_alone_and_shared_steps_run_once(studied):
     assert (computed["ingest"], computed["learn_constraints"], computed["redundancy"], computed["easy_first"]) == (
         1,
         1,
-        1,
+        2,  # efire-plus also counts weak mentions
         2,
     )
     low, high = study["epsilons"]

@@ -70,6 +70,7 @@ def task_states(api, last="Artifacts"):
     return {name: (task["state_name"], task["run_count"]) for name, task in eventually(recorded).items()}
 
 
+@pytest.mark.slow
 def test_with_no_set_up_the_flow_writes_what_the_library_does_and_then_recomputes_nothing():
     assert {"ingest", "solve_ilp", "evaluate"} <= run()
     assert_equals_a_run_from_scratch()

@@ -5,7 +5,7 @@ import pytest
 from efire import InputError
 from tests.conftest import SHARED_DATA as DATA
 
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason=f"the real data sets are not in {DATA}")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not DATA.is_dir(), reason=f"the real data sets are not in {DATA}")]
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def sourced(tmp_path_factory):
     rows += [("Ada", "born_in", "London", 0.01, "unsure", "d2", "Noise.", "Person")]
     values = {"born": ["1815-12-10", "1815"], "died": ["27 November 1852"], "height": ["1.65"], "children": ["3"]}
     values |= {"read": ["1984", "Emma", "Ulysses"], "code": ["007", "/usr/local/bin", "g/100ml"]}
-    rows += [("A. Lovelace", relation, value, 0.9) for relation in values for value in values[relation]]
+    rows += [("A. Lovelace", relation, value, 0.9, *[None] * 4) for relation in values for value in values[relation]]
     aliases = pd.DataFrame({"alias": ["A. Lovelace"], "name": ["Ada"]})
     out = tmp_path_factory.mktemp("sourced") / "out"
     efire.resolve(pd.DataFrame(rows, columns=columns), entity_aliases=aliases, method="efire").save(out)
