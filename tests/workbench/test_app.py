@@ -224,6 +224,16 @@ def test_a_released_run_opens_explains_as_the_terminal_does_and_runs_again(tmp_p
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("method", "relation", "facts"), [("max", "r", 1), ("chen", "r", 1), ("efire-plus", "NA", 0)])
+def test_any_method_opens_and_so_does_an_empty_run(serve, method, relation, facts):
+    result = efire.resolve(pd.DataFrame([cells("a", relation, "b")]), method=method)
+    client = serve(result.folder)
+    assert client.ask("review")["waiting"]["facts"] == len(rows := client.ask("facts")["rows"]) == facts
+    assert [client.ask("decision", **cells(*each))["row"] for each in triples(rows)] == rows
+    assert client.ask("constraints")["total"] == 0
+
+
+@pytest.mark.slow
 def test_an_audit_is_reviewed_and_made_again(tmp_path, serve):
     wrong = ("France", "capital", "Berlin")
     kb = pd.read_csv(example.KB, sep="\t")
