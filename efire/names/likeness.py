@@ -109,6 +109,8 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
             return None
         common = (cased and not last.istitle() and not other_last.istitle()) or (several and is_ordinary(one.words[-1]))
         found.append(Likeness.PLURAL if common else Likeness.PLURAL_NAME)
+    if name[0].isdigit() and _capitals_tell(name, other):
+        return None  # 5 mW and 5 MW
     if _capitals_tell(name, other):
         found.append(Likeness.CAPITALS)
     elif cased and len(one.words) == 1 and name.islower() != other.islower() and is_ordinary(text):
@@ -118,6 +120,7 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
 
 def _capitals_tell(name: str, other: str) -> bool:
     """As in US and us, or CO2 and Co2. A capital that only begins a longer word tells nothing."""
+    name, other = (re.sub(r"(?i)^the ", "", each) for each in (name, other))
     one, two = words_of(name), words_of(other)
     if one == two or list(map(str.casefold, one)) != list(map(str.casefold, two)):
         return False
@@ -174,10 +177,15 @@ def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
 
 
 def _is_typo(word: str, other: str) -> bool:
-    """In a short word, or a script with a sign for a syllable, one letter makes another word."""
-    longest = max(len(word), len(other))
-    near = longest >= 5 and word.isascii() and OSA.distance(word, other, score_cutoff=2) <= 1 + (longest >= 9)
-    return near and singular(word) != singular(other) and not (is_word(word) and is_word(other))
+    """In a short word, or a script with a sign for a syllable, one letter makes another word. So does an ending."""
+    short, long = sorted((word, other), key=len)
+    near = len(long) >= 5 and word.isascii() and OSA.distance(word, other, score_cutoff=1) <= 1
+    return (
+        near
+        and not long.startswith(short)
+        and singular(word) != singular(other)
+        and not (is_word(word) and is_word(other))
+    )
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:

@@ -57,6 +57,7 @@ OF_FORMS = ("facts", "unique_value", "slot_values", "neighbours", "share", "alia
 _PRIORS = np.array([PRIORS[likeness][0] for likeness in Likeness])
 # Bill and bill, William and Williams.
 _HOMONYMS = (Likeness.CAPITAL, Likeness.CAPITALS, Likeness.PLURAL_NAME)
+_EXTENDED = (Likeness.END, Likeness.ENDS, Likeness.PART)
 # Rivals for one slot are seldom alike in these ways.
 _REWRITTEN = (Likeness.ACRONYM, Likeness.INITIALS, Likeness.ORDER, Likeness.QUALIFIER)
 
@@ -84,5 +85,9 @@ def log_odds(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Numbers
     odds = priors[pairs.likeness] + sum(WEIGHTS[sign] * values for sign, values in terms(pairs, signs, habits))
     # Siblings share a surname and all their neighbours, and German shares its own with Germans.
     kin = (pairs.likeness == Likeness.NICKNAME) | ((pairs.likeness == Likeness.PLURAL_NAME) & habits.cased)
-    doubtful = kin & (signs["alias"] == 0)
-    return np.asarray(np.where(doubtful, np.minimum(odds, 0.5), odds))
+    # So do John Adams and John Quincy Adams, Sudan and South Sudan, and a father and his Jr. A capital marks the added
+    # word as part of the name. Only what one thing alone can have speaks for these.
+    kin |= (signs["unique_value"] == 0) & (
+        (np.isin(pairs.likeness, _EXTENDED) & habits.cased) | (signs.get("numeral", 0) > 0)
+    )
+    return np.asarray(np.where(kin & (signs["alias"] == 0), np.minimum(odds, 0.5), odds))

@@ -90,6 +90,13 @@ def _is_participle(word: str) -> bool:
     return word.endswith("ed") or (lemma(word) != word and not word.endswith(("s", "ing")))
 
 
+def held_earlier(name: str, other: str) -> bool:
+    """As "worked for" did, against "works for"."""
+    then, now = plain_words(name)[0], plain_words(other)[0]
+    past = then in ("was", "were", "had") or (then not in BE | HAVE and _is_participle(then))
+    return past and (now in ("is", "are", "has") or (now.endswith("s") and lemma(now) != now))
+
+
 def are_opposed(one: Phrase, two: Phrase) -> bool:
     ours, theirs = set(one.words) - set(two.words), set(two.words) - set(one.words)
     if not NEGATIONS.isdisjoint(ours | theirs):

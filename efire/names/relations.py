@@ -9,7 +9,7 @@ from efire.names.clusters import Clusters
 from efire.names.dictionary import is_word
 from efire.names.graph import BELIEVED, Findings, Graph, Ids, Merge
 from efire.names.pairs import one_edit_apart
-from efire.names.phrases import Phrase, are_opposed, phrase, plain_words
+from efire.names.phrases import Phrase, are_opposed, held_earlier, phrase, plain_words
 from efire.names.sets import Sets
 
 THRESHOLDS = {"safe": 0.8, "eager": 0.55}
@@ -109,6 +109,9 @@ class Merger:
                 yield Merge(name, other, 0.99, "the same words")
             elif belied > 2 * borne_out + 1:
                 yield Merge(name, other, 0.5, "the same words, but used the other way round", not turned)
+            elif not turned and self.names.known[other] and held_earlier(text[name], text[other]):
+                # Its constraints are of the present: a past employer is no rival of today's.
+                yield Merge(name, other, 0.5, "the same words, in the past")
             elif not turned:
                 yield Merge(name, other, 0.95, "another form of the same words")
             else:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 # Only punctuation parts words. Signs such as + and $ stay in them, and so do the marks of any script.
 _PUNCTUATION = r"""\s!"(),\-./:;?\[\]_`{|}¡«·»¿\u2010-\u2027、。〈-】・"""
-# A mark inside a number, a minus before one and a minus that ends the name are not punctuation: 1.5, -5, O-.
-_WORD = re.compile(rf"(?:(?<!\S)[-.](?=\d))?[^{_PUNCTUATION}]+(?:(?<=\d)[.,:/](?=\d)[^{_PUNCTUATION}]+)*(?:-$)?")
+# A mark inside a number, a minus before one, a first dot and a last minus are not punctuation: 1.5, -5, .NET, O-.
+_WORD = re.compile(
+    rf"(?:(?<!\S)(?:-(?=\d)|\.(?=\w)))?[^{_PUNCTUATION}]+(?:(?<=\d)[.,:/](?=\d)[^{_PUNCTUATION}]+)*(?:-$)?"
+)
 _SAME_SIGNS = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-"})  # noqa: RUF001
 _ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})  # noqa: RUF001
 _ROMAN = re.compile(r"(?=.)x{0,3}(ix|iv|v?i{0,3})|jr|sr")
@@ -16,7 +18,7 @@ _DIGIT = re.compile(r"\d")
 LEGAL_FORMS = {
     form: line.split()[0]
     for line in (
-        *("inc incorporated corp corporation co company", "ltd limited plc", "llc", "llp", "gmbh", "ag", "sa"),
+        *("inc incorporated corp corporation co company", "ltd limited", "plc", "llc", "llp", "gmbh", "ag", "sa"),
         *("nv", "bv", "oyj", "srl", "pty", "kk"),
     )
     for form in line.split()

@@ -41,6 +41,8 @@ DIFFERENT = [
     ("German", "Germans"),
     ("http://a.org/Paris", "http://b.org/Paris"),
     ("कमल", "कमला"),
+    ("5 mW", "5 MW"),
+    ("NET", ".NET"),
 ]
 
 
@@ -68,15 +70,13 @@ def test_a_shared_fact_bears_out_a_surname_initials_an_acronym_and_a_typo(merged
 @pytest.mark.parametrize(
     ("more", "same"),
     [
-        ("John Adams, born, 1767; John Quincy Adams, born, 11 July 1767", True),
-        ("John Adams, born, 1735; John Quincy Adams, born, 11 July 1767", False),
-        ("John Quincy Adams, father, John Adams", False),
+        ("Tulane, founded, 1834; Tulane University, founded, 11 September 1834", True),
+        ("Tulane, founded, 1801; Tulane University, founded, 11 September 1834", False),
+        ("Tulane University, named after, Tulane", False),
     ],
 )
-def test_two_birth_dates_or_a_link_outweigh_shared_facts(merged, more, same):
-    shared = ";".join(
-        f"{name}, {fact}" for name in ("John Adams", "John Quincy Adams") for fact in ("P1, Q1", "P2, Q2")
-    )
+def test_two_founding_dates_or_a_link_outweigh_shared_facts(merged, more, same):
+    shared = ";".join(f"{name}, {fact}" for name in ("Tulane", "Tulane University") for fact in ("P1, Q1", "P2, Q2"))
     assert bool(merged(f"{shared}; {more}")) == same
 
 
@@ -98,3 +98,15 @@ def test_duplicates_of_a_plain_table():
         [found] = likely_duplicates(db, "kb")
     assert {found.name, found.other} == {"Acme", "Acme Inc."}
     assert found.reason == "the same but for a legal form; 1 neighbour in common"
+
+
+def test_kin_stay_apart_though_they_share_all_their_facts(merged):
+    kin = [("John Adams", "John Quincy Adams"), ("Sudan", "South Sudan"), ("citalopram", "escitalopram")]
+    kin += [
+        ("Ken Griffey", "Ken Griffey Jr."),
+        ("Daniel Meyer", "Daniela Meyer"),
+        ("George W. Bush", "George H. W. Bush"),
+    ]
+    facts = (f"{name}, P{n}, Q{number}{n}" for number, pair in enumerate(kin) for name in pair for n in range(3))
+    assert merged(";".join(facts)) == {}
+    assert merged(apart([("The Who", "WHO"), ("Rio Tinto plc", "Rio Tinto Ltd")])) == {}
