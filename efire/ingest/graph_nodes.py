@@ -25,8 +25,9 @@ def read_nodes(work: Work, source: Source) -> None:
         if source.suffix == ".graphml":
             from efire.read.graphml import read_graphml
 
-            listed = read_graphml(source)["nodes"]
-            nodes = Nodes.of(listed)
+            graph = read_graphml(source)
+            nodes = Nodes.of(listed := graph["nodes"])
+            nodes.separate((edge.get("source"), edge.get("target"), edge) for edge in graph["edges"])
             ends = ((nodes.by_key[str(node.get("id"))], node["properties"]) for node in listed if "id" in node)
             cells = [(end.get("id") or end.get("name"), end.get("type"), to_json(own).decode()) for end, own in ends]
             load_entries(db, ((0, None, None, *each) for each in cells), 3)

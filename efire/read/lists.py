@@ -1,6 +1,7 @@
 """Records that list the triples of one text, or the edges of one graph."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from efire.read.columns import Wanted
@@ -49,6 +50,8 @@ def listed_triples(record: Record, wanted: Wanted) -> Iterator[Found | str]:
         return
     node_key = next((each for each in NODE_KEYS if type(record.get(each)) in (list, dict)), None)
     nodes = Nodes.of(record[node_key], record.get("tokens")) if node_key else Nodes()
+    # The `entities` of a text are its mentions, whose types and properties are guesses.
+    nodes.separate(_edges(record[key], wanted), by_properties=node_key != "entities")
     text = _about_the_text({each: value for each, value in record.items() if each not in (key, node_key, "directed")})
     for given in _items(record[key]):
         try:
@@ -60,6 +63,14 @@ def listed_triples(record: Record, wanted: Wanted) -> Iterator[Found | str]:
 
 def _items(listed: Any) -> Any:
     return listed.values() if type(listed) is dict else listed if type(listed) is list else ()
+
+
+def _edges(listed: Any, wanted: Wanted) -> Iterator[tuple[Any, Any, Record]]:
+    for given in _items(listed):
+        with suppress(ValueError, KeyError):
+            triple = lifted(_as_object(given))
+            keys = layout_of(wanted, tuple(triple), None).inner
+            yield triple[keys["subject"]], triple[keys["object"]], triple
 
 
 def _first(listed: Any, *kinds: type) -> Any:
@@ -84,12 +95,13 @@ def _with_nodes(triple: Record, nodes: Nodes, wanted: Wanted) -> Record:
     triple = dict(lifted(triple))
     keys = layout_of(wanted, tuple(triple), None).inner
     chunk, crowded = triple.get("triplet_source_id"), keys.get("subject") == "source" and "source_id" in triple
-    # Where the subject is a name, a number is a value and not a position.
-    counted = type(triple.get(keys.get("subject", ""))) is int
+    subject, relation = (triple.get(keys.get(part, "")) for part in ("subject", "relation"))
+    # Where the subject is a name, a number is a value, and no position or id.
+    counted, named = type(subject) is int, nodes.is_name(subject)
     for end in ("subject", "object"):
         if (key := keys.get(end)) is None:
             continue
-        node = nodes.resolve(given := triple[key], counted)
+        node = nodes.resolve(given := triple[key], counted, named and not key.endswith("_id"), relation)
         # neo4j-graphrag's ids begin with their chunk's.
         chunk = chunk or (type(given) is str and given.rpartition(":")[0])
         del triple[key]

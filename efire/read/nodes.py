@@ -1,22 +1,40 @@
 """The nodes that a record lists beside its triples, and the ends that point to them."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from efire.read.shapes import Record, entity, is_counter, is_kb_id, joined
+from efire.read.shapes import Record, entity, is_counter, is_kb_id, joined, lifted
 
 NODE_KEYS = ("nodes", "entities", "vertices")
-# Nodes that stand for the text itself.
+# The types of the nodes that tools add for the text itself, and the links that only those have.
 _TEXT_TYPES = ("Chunk", "Document", "text_chunk")
+_TEXT_LINKS = ("FROM_CHUNK", "FROM_DOCUMENT", "FIRST_CHUNK", "NEXT_CHUNK", "HAS_CHUNK", "HAS_ENTITY")
+# An id that is just as likely to be a value.
+_VALUE = re.compile(r"\d+|[a-zA-Z]")
+_SAME = re.compile(r"same.?as|coref|alias|duplicate", re.IGNORECASE)
+_SPAN = re.compile(r"(char_|token_)?(start|span|offsets?|pos)(_char|_pos|_idx|_index|_offset)?")
+# What two records of one entity differ in: their wording, origin and drawing.
+_BOOKKEEPING = re.compile(
+    r"(.*_)?(u?u?ids?|text|description|summary|source|document|chunk|path|index|at|embedding|score|confidence)"
+    r"|weight|degree|frequency|community|[xyzrgb]|size|color"
+)
 
 
 @dataclass
 class Nodes:
     by_key: dict[str, Record] = field(default_factory=dict)
+    by_name: dict[str, Record] = field(default_factory=dict)
     # Without ids, a number is a position in the list.
     by_position: list[Record] = field(default_factory=list)
     # The letters and the length of each id that is a counter.
     counters: set[tuple[str, int]] = field(default_factory=set)
+    # The ids of the nodes that hold a text and have no name.
+    passages: set[str] = field(default_factory=set)
+    # For each name, the nodes that only a local id tells apart, with all that is said of them.
+    namesakes: dict[str, dict[str, Record]] = field(default_factory=lambda: defaultdict(dict))
 
     def __bool__(self) -> bool:
         return bool(self.by_key or self.by_position)
@@ -48,21 +66,53 @@ class Nodes:
             self.by_key[str(key)] = end
             if is_counter(key):
                 self.counters.add(_pattern(key))
+            if end.get("type") in _TEXT_TYPES and node.get("text") and not node.get("name"):
+                self.passages.add(str(key))
+            elif name and "id" not in end:
+                self.namesakes[name][str(key)] = node
         if name:
-            self.by_key.setdefault(name, end)
+            self.by_name.setdefault(name, end)
 
-    def resolve(self, given: Any, counted: bool) -> Any:
-        """The node that an end points to, or else the end. `counted` says that a number is a position."""
-        key = given.get("id", given.get("uuid")) if type(given) is dict else given
+    def separate(self, edges: Iterable[tuple[Any, Any, Record]], by_properties: bool = True) -> None:
+        """Add their ids to the names of namesakes that an edge links, or whose properties disagree."""
+        groups = {name: own for name, own in self.namesakes.items() if len(own) > 1 and not _are_spans(own)}
+        name_of = {key: name for name, own in groups.items() for key in own}
+        apart = {name for name, own in groups.items() if by_properties and _disagree(own)}
+        same: set[str] = set()
+        for source, target, edge in edges if groups else ():
+            one, other = str(_key(source)), str(_key(target))
+            if one != other and one in name_of and name_of[one] == name_of.get(other):
+                says_same = any(type(each) is str and _SAME.match(each) for each in lifted(edge).values())
+                (same if says_same else apart).add(name_of[one])
+        for name in apart - same:
+            # Names that differ in a numeral are not merged again.
+            numbered = all(is_counter(key) and key[-1].isdigit() for key in groups[name])
+            numbered &= len({_pattern(key)[0] for key in groups[name]}) == 1
+            for place, key in enumerate(groups[name], 1):
+                self.by_key[key] = self.by_key[key] | {"name": f"{name} ({key if numbered else place})"}
+
+    def is_name(self, given: Any) -> bool:
+        """Whether an end is written as a name, and not as an id or a position."""
+        if type(given) is dict:
+            return _key(given) is None
+        if type(given) is not str or given in self.by_key:
+            return False
+        return given in self.by_name or _pattern(given) not in self.counters
+
+    def resolve(self, given: Any, counted: bool = False, named: bool = False, relation: Any = None) -> Any:
+        """The node that an end points to, or else the end. A number is a position if `counted`, a value if `named`."""
+        key = _key(given)
         if counted and type(key) is int and 0 <= key < len(self.by_position):
             node: Record | None = self.by_position[key]
+        elif named and type(given) is not dict and _VALUE.fullmatch(str(key)):
+            node = self.by_name.get(str(key))
         else:
-            node = self.by_key.get(str(key)) if isinstance(key, str | int) else None
+            node = self.by_key.get(str(key), self.by_name.get(str(key))) if isinstance(key, str | int) else None
         if node is None:
-            if type(given) is not dict and _pattern(key) in self.counters:
+            if not named and type(given) is not dict and _pattern(key) in self.counters:
                 raise ValueError(f"no node has the id {key!r}.")
             return given
-        if node.get("type") in _TEXT_TYPES and node.get("name") != key:
+        if self._is_text_link(key, node.get("type"), relation):
             raise ValueError("it links to a chunk of the text, and is no fact.")
         if not (node.get("name") or node.get("id")):
             raise ValueError(f"the node {key!r:.60} has no name.")
@@ -72,8 +122,34 @@ class Nodes:
 
     def text_of(self, key: Any) -> Any:
         """The text of a chunk's node."""
-        node = self.by_key.get(str(key), {})
-        return node.get("name") if node.get("type") in _TEXT_TYPES else None
+        return self.by_key[str(key)].get("name") if str(key) in self.passages else None
+
+    def _is_text_link(self, key: Any, kind: Any, relation: Any) -> bool:
+        """A report that someone wrote is a Document too."""
+        if str(key) in self.passages and (kind != "Document" or relation == "MENTIONS"):
+            return True
+        return kind in _TEXT_TYPES and relation in _TEXT_LINKS
+
+
+def _key(end: Any) -> Any:
+    return end.get("id", end.get("uuid")) if type(end) is dict else end
+
+
+def _are_spans(nodes: dict[str, Record]) -> bool:
+    """A text may well name one entity twice."""
+    return all(any(_SPAN.fullmatch(str(key)) for key in node) for node in nodes.values())
+
+
+def _disagree(nodes: dict[str, Record]) -> bool:
+    # neo4j-graphrag lists an entity again for each chunk, under an id that begins with the chunk's.
+    if len({key.rpartition(":")[0] for key in nodes}) > 1:
+        return False
+    values = defaultdict(set)
+    for node in nodes.values():
+        for key, value in node.items():
+            if value not in (None, "") and not _BOOKKEEPING.fullmatch(str(key).lower()):
+                values[key].add(str(value).casefold())
+    return any(len(each) > 1 for each in values.values())
 
 
 def _pattern(key: Any) -> tuple[str, int]:

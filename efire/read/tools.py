@@ -93,7 +93,7 @@ class Graphiti(Tool):
 
     def triples(self, record: Record) -> Iterator[Found | str]:
         if "source_node_uuid" in record:
-            ends = {end: self.nodes.resolve({"id": record[f"{end}_node_uuid"]}, False) for end in ("source", "target")}
+            ends = {end: self.nodes.resolve({"id": record[f"{end}_node_uuid"]}) for end in ("source", "target")}
             ends = {end: {"name": node.get("name", node.get("id"))} | without(node, "id") for end, node in ends.items()}
             yield Found(ends | without(record, "source_node_uuid", "target_node_uuid", "uuid"))
 

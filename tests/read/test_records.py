@@ -202,3 +202,29 @@ def test_duckdb_unnests_as_python_does(triples, save, monkeypatch, shape, late):
     if is_regular:
         monkeypatch.delattr(records, "parse_json")
     assert sorted(triples(path, "*", optional=fields), key=json.dumps) == sorted(by_python, key=json.dumps) != []
+
+
+def test_a_value_is_no_id_and_a_document_is_an_entity(triples, save):
+    nodes = [{"id": 1, "name": "Ana"}, {"id": 2, "name": "Q3 report", "type": "Document"}]
+    said = [["Ana", "children", "2"], ["Ana", "cars", 3], ["Bo", "cats", 1], [1, "WROTE", 2], [1, "FROM_DOCUMENT", 2]]
+    assert triples(save("m.json", [{"entities": nodes, "triples": said}])) == [
+        ("Ana", "children", "2"),
+        ("Ana", "cars", "3"),
+        ("Bo", "cats", "1"),
+        ("Ana", "WROTE", "Q3 report"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "target", "expected"),
+    [
+        ("born", (1950, 1950), "n2", ("Jo (n1)", "Jo (n2)")),
+        ("born", (1950, 1990), "Acme", ("Jo (n1)", "Acme")),
+        ("description", ("A cook", "A chef"), "Acme", ("Jo", "Acme")),
+        ("start", (0, 40), "n2", ("Jo", "Jo")),
+    ],
+)
+def test_namesakes_stay_apart_where_the_graph_shows_that_they_differ(triples, save, key, values, target, expected):
+    nodes = [{"id": f"n{number}", "name": "Jo", key: value} for number, value in enumerate(values, 1)]
+    graph = {"nodes": nodes, "edges": [{"source": "n1", "target": target, "type": "knows"}]}
+    assert triples(save("m.json", [graph]), "subject, object") == [expected]
