@@ -14,12 +14,16 @@ WITH typed AS (
         WHEN regexp_full_match(object, '0|-?[1-9]\d*') THEN 'integer'
         WHEN regexp_full_match(object, '-?(0|[1-9]\d*)\.\d+') THEN 'decimal'
         WHEN regexp_full_match(object, '-?[1-9](\.\d+)?[eE][+-]\d+') THEN 'double'
-    END AS kind
+    END AS kind,
+    regexp_replace(lower(regexp_replace(relation, '(\p{Ll})(\p{Lu})', '\1 \2', 'g')), '\PL+', ' ', 'g').trim() AS words,
+    -- "Birth year" and "year of birth" name a year. "Salary per year" and "fiscal year revenue" do not.
+    regexp_matches(words, '(^| )(year|date)( of .*| \pL+ed( .*)?| born| built)?$')
+        AND NOT regexp_matches(words, '(^| )(per|an?|each|every|this|last|next|previous|by|to|over) (\pL+ )?(year|date)$') AS names_year
     FROM (SELECT DISTINCT relation, object FROM cited)
 )
 SELECT relation, object, coalesce(day::VARCHAR, object) AS form, CASE
-    WHEN kind = 'integer' AND regexp_full_match(object, '\d{4}')
-        AND (bool_or(kind IN ('date', 'gYearMonth')) OVER own OR regexp_matches(relation, '(^|\PL)(year|date)($|\P{Ll})|(Year|Date|YEAR|DATE)$'))
+    WHEN regexp_full_match(object, '[12]\d{3}') AND object <= '2200'
+        AND (bool_or(kind IN ('date', 'gYearMonth')) OVER own OR names_year)
     THEN 'gYear' ELSE kind
 END AS datatype
 FROM typed

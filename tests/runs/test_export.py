@@ -178,3 +178,15 @@ def test_a_run_of_the_first_release_is_exported(tmp_path, capsys, name):
     released = Path(__file__).parents[1] / "released" / "0.1.0"
     export(released, tmp_path / name, "--evidence")
     assert f"Wrote {len(pd.read_parquet(released / 'facts.parquet')):,} facts" in capsys.readouterr().out
+
+
+def test_an_amount_is_no_year(tmp_path):
+    years = ["birthYear", "year of birth", "YEAR_FOUNDED", "/film/release_date"]
+    amounts = ["salary per year", "visitorsPerYear", "fiscal year revenue", "sales_last_year", "sales year to date"]
+    rows = [("Ana", relation, str(1990 + place)) for place, relation in enumerate(years + amounts)]
+    facts = pd.DataFrame([*rows, ("Bo", "birthYear", "5000")], columns=["subject", "relation", "object"])
+    efire.resolve(facts, method="efire").save(tmp_path / "out")
+    graph = rdflib.Graph().parse(export(tmp_path / "out", tmp_path / "graph.nt"))
+    kinds = {str(each): each.datatype for each in graph.objects() if getattr(each, "datatype", None)}
+    expected = {value: XSD.gYear if relation in years else XSD.integer for _, relation, value in rows}
+    assert kinds == expected | {"5000": XSD.integer}
