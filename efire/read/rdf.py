@@ -5,6 +5,7 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Iterator
+from decimal import Context
 from pathlib import Path
 from typing import IO, Any
 
@@ -43,6 +44,11 @@ _SCHEMA_ORG = re.compile(r"https?://(schema\.org|purl\.org/dc/dcam)/(domainInclu
 # The predicates that name an entity, and how far each is from being the name to show.
 _NAMING = {"rdfs:label": 0, f"{_SKOS}prefLabel": 0, f"{_SKOS}altLabel": 4, "schema:alternateName": 4}
 _LANGUAGES = {"en": 0, None: 1, "mul": 2}
+_NUMERIC = re.compile(
+    r"http://www\.w3\.org/2001/XMLSchema#(decimal|double|float|\w*([iI]nteger|[iI]nt|[lL]ong|[sS]hort))"
+)
+_NUMBER = re.compile(r"[+-]?(\d{1,50}(\.\d{0,50})?|\.\d{1,50})([eE][+-]?\d{1,3})?")
+_EXACT = Context(prec=100)
 
 # What it is, and a subject, a relation and an object.
 Row = tuple[str, object, object, object]
@@ -132,7 +138,10 @@ class _Sorter:
                     yield "fact", "", known[1], known[1]
             use, term = known
             if use in ("fact", "same"):
-                yield use, name(quad.subject), term, name(quad.object)
+                yield use, name(quad.subject), term, (value := name(node := quad.object))
+                # The spelling stays, since the mentions may have it too.
+                if type(node) is pyoxigraph.Literal and (plain := _plain_number(value, node)) != value:
+                    yield "same", value, term, plain
             elif use == "schema":
                 self.graph.add(name(quad.subject), term, _abbreviated(name(quad.object)))
             elif use == "type":
@@ -160,6 +169,13 @@ def _use(predicate: str, wanted: Callable[[str], bool]) -> tuple[str, str]:
     if term.startswith(IGNORED):
         return "ignored", term
     return "fact" if term == predicate or wanted(term) else "unwanted", term
+
+
+def _plain_number(text: str, literal: Any) -> str:
+    """1.50, +1.5 and 15e-1 as 1.5, where their type says that they are numbers."""
+    if not (_NUMBER.fullmatch(text) and _NUMERIC.fullmatch(literal.datatype.value)):
+        return text
+    return format(_EXACT.normalize(_EXACT.create_decimal(text)), "f")
 
 
 def _distance_from_english(quad: Any) -> int | None:
