@@ -6,8 +6,8 @@ WITH forms AS (
 ), met AS (
     SELECT name, key, min(2 * distance + shortened) AS gap
     FROM keyed_forms JOIN forms USING (spelling)
-    -- Two full IRIs that differ name two entities.
-    WHERE distance < 2 OR $of_relations OR NOT (shortened = 1 AND contains(name, '://') AND contains(key, '://'))
+    -- Two full IRIs that differ name two things.
+    WHERE distance < 2 OR NOT (shortened = 1 AND contains(name, '://') AND contains(key, '://'))
     GROUP BY name, key
 )
 -- Of several entities that are all called Paris, none is known to be the mentions' Paris. A label beats an altLabel.

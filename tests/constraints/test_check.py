@@ -62,3 +62,19 @@ def test_a_run_passes_its_own_check(tmp_path):
 
 def test_a_check_against_nothing_is_refused(tmp_path, capsys):
     assert "--kb or --constraints" in refusal(capsys, "check", write(tmp_path / "facts.csv", "subject,relation,object"))
+
+
+@pytest.mark.parametrize(
+    ("facts", "status"),
+    [
+        (":a <http://other.org/b> :x, :y . :c :b :x .", 0),
+        (":a <http://other.org/b> :x, :y .", 2),
+        (":c :b 1.5, 1.50, 15e-1 . :d :b 100, +100, 100.0 .", 0),
+        (':c :b "1.5", "1.50" .', 1),
+        (":c :b 1.50, 1.510 .", 1),
+    ],
+)
+def test_rdf_terms_are_compared_as_rdf_means_them(tmp_path, facts, status):
+    prefix = "@prefix : <http://example.org/> . "
+    schema = write(tmp_path / "s.ttl", prefix + ":b a <http://www.w3.org/2002/07/owl#FunctionalProperty> .")
+    assert main(["check", str(write(tmp_path / "d.ttl", prefix + facts)), "--constraints", str(schema)]) == status
