@@ -224,9 +224,7 @@ def test_a_long_step_shows_its_progress(prefect_api):
 @server
 def test_ctrl_c_stops_quietly():
     done = run_with_fault(
-        # A test run in the background inherits an ignored SIGINT.
-        "import os, signal, efire.engine.cache; signal.signal(2, signal.default_int_handler); "
-        "efire.engine.cache._keep = lambda *_: os.kill(os.getpid(), 2)"
+        "import os, efire.engine.cache; efire.engine.cache._keep = lambda *_: os.kill(os.getpid(), 2)"
     )
     assert (done.returncode, done.stderr) == (130, "")
     assert not Path("out").exists()
