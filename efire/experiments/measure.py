@@ -79,7 +79,7 @@ def labelled_facts(work: Work, corpus: Source) -> None:
     mentions = read_corpus(corpus.file, labelled=True)
     triples = sorted({(each.head.entity, each.relation, each.tail.entity) for each in mentions if each.relation != NA})
     columns = {name: [row[n] for row in triples] for n, name in enumerate(("subject", "relation", "object"))}
-    work.db.connection.register("facts", pa.path(columns))
+    work.db.connection.register("facts", pa.table(columns))
     work.save("facts")
 
 
