@@ -17,11 +17,11 @@ def run(options: argparse.Namespace) -> int:
 
     from efire.experiments.survey.table import HEADER, cells, choose_rows
 
-    rows = [row.name for row in choose_rows(request)]  # Wrong data is reported before Prefect starts.
+    choose_rows(request)  # Wrong data is reported before Prefect starts.
     with prefect_session():
         from efire.flows.survey import survey
 
-        results = survey(request, rows)
+        results = survey(request)
     show_table(f"Scored on {request.split}", HEADER, map(cells, results))
     say(f"The table is {request.out / 'survey.md'}, and its numbers are in survey.json.")
     return 0
