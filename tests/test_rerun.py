@@ -58,6 +58,7 @@ def test_an_input_that_cannot_be_had_is_named(rerun, path, message):
     assert message in said
 
 
+@pytest.mark.slow
 def test_an_edited_result_is_given_back_and_still_reruns(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(example.MENTIONS, tmp_path)

@@ -51,6 +51,7 @@ def test_too_few_facts_are_said_to_be(tmp_path, capsys):
     assert "prove no constraint" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_too_many_relations_are_refused_unless_few_are_in_use(tmp_path, capsys):
     kb = tmp_path / "kb.csv"
     triples([(f"s{i}", f"r{i % 5001}", f"o{i}") for i in range(50_010)]).to_csv(kb, index=False)

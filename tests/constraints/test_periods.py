@@ -17,6 +17,7 @@ def run(rows, **settings):
 
 
 @pytest.mark.parametrize("method", ["efire", "chen", "efire-plus"])
+@pytest.mark.slow
 def test_successive_chiefs_all_survive(method):
     rows = [
         *[("Microsoft", "Bill Gates", 0.99, "1975", "2000")] * 5,

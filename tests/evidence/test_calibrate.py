@@ -57,6 +57,7 @@ def test_with_labels_the_cut_goes_by_probability(world, calibrated):
     assert 0.5 > facts.probability.min() >= calibrated.doubtful.probability.max() > 0.2
 
 
+@pytest.mark.slow
 def test_few_labels_stay_near_the_defaults(world):
     result = plus(world, labels=world[1][:12])
     weights = json.loads((result.folder / "model.json").read_text())["weights"]
@@ -64,6 +65,7 @@ def test_few_labels_stay_near_the_defaults(world):
     assert any("rough" in note for note in result.summary["notes"])
 
 
+@pytest.mark.slow
 def test_a_kb_sets_the_scale_and_leaves_the_order(world):
     right = world[1][TRIPLE].where(world[1].correct, world[1][TRIPLE].assign(object="other" + world[1].object))
     options = {"kb": right[:1000], "constraints": constraints_frame([("S-unique", "good", None)], "learnt")}
@@ -87,6 +89,7 @@ def test_a_bad_model_is_refused(world, tmp_path, text):
         plus(world, model=tmp_path / "model.json")
 
 
+@pytest.mark.slow
 def test_a_sheet_comes_back_as_labels_and_is_never_overwritten(world, calibrated, tmp_path, capsys):
     path = tmp_path / "sheet.csv"
     review = ["review", str(calibrated.folder), "--out", str(path), "-n", "150"]

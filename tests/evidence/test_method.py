@@ -64,6 +64,7 @@ def test_a_type_of_the_schema_is_a_placeholder_but_a_scored_null_is_a_name(tmp_p
     assert (list(result.facts.object), list(result.rejected.reason)) == (["null"], ["placeholder"])
 
 
+@pytest.mark.slow
 def test_a_source_has_one_vote():
     rows = [("a", "r", "loud", 1.0, "x")] * 30 + [("a", "r", "agreed", 0.6, source) for source in "yz"]
     assert list(plus(rows, ("score", "source"), constraints=unique("r")).facts.object) == ["agreed"]
@@ -146,6 +147,7 @@ def test_rules_share_evidence_and_what_they_imply_is_only_doubtful():
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_row_order_and_threads_change_nothing_and_every_conflict_has_a_rival(seed):
     rows, constraints = random_case(seed)
     kb = pd.DataFrame([(s, r, o) for _, s, r, o, _ in random_case(seed + 50)[0]], columns=TRIPLE)

@@ -29,7 +29,7 @@ def test_every_decision_has_its_true_reason(seed, method):
     assert {triple(vars(each)) for each in found if each.verdict == "kept"} == facts
     doubtful = set(triples_of(result.doubtful))
     assert {triple(vars(each)) for each in found if each.verdict == "doubtful"} == doubtful
-    facts |= doubtful
+    kept, facts = facts, facts | doubtful
     assert len(found) == result.summary["candidates"]
 
     reasons = dict(zip(triples_of(result.rejected), result.rejected.reason, strict=True))
@@ -57,10 +57,10 @@ def test_every_decision_has_its_true_reason(seed, method):
         assert not any(others.conflict(own, fact) for fact in facts)
 
         reverse = own[::-1]
-        legal = reverse != own and reverse not in facts and not any(rules.conflict(reverse, fact) for fact in facts)
+        legal = reverse != own and reverse not in kept and not any(rules.conflict(reverse, fact) for fact in facts)
         swappable = reasons[own] == "conflict" and not each.constraints[0]["kind"].endswith("unique")
         assert any("would have been legal" in note for note in each.notes) == (legal and swappable)
-        assert any("was kept" in note for note in each.notes) == (reverse in facts)
+        assert any("was kept" in note for note in each.notes) == (reverse in kept)
 
 
 def test_a_learnt_constraint_that_both_facts_outweigh_makes_no_rival():

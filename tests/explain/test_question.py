@@ -121,7 +121,7 @@ def test_the_verdicts_of_efire_plus_are_explained():
     found = {each.object: each for each in result.explain("Ann").decisions}
     assert [found[name].verdict for name in ("61", "Bo", "unknown")] == ["kept", "doubtful", "rejected"]
     assert "null word" in found["unknown"].reason
-    assert "not believed: the " in found["Bo"].reason
+    assert "not believed: its mentions score it low" in found["Bo"].reason
     assert found["2"].reason == "The KB has (Ann, height, 1), and you declared that a subject has one height."
     assert "DOUBTFUL" in repr(result.explain("Ann", "knows"))
 
