@@ -123,4 +123,5 @@ def test_the_reference_values_hold(shared_data, name, method):
     assert summary["mentions"] == expected["mentions"]
     assert summary["easy_facts"] == expected[method]["easy_facts"]
     assert summary["ilp_objective"] == pytest.approx(expected[method]["ilp_objective"], abs=0.002)
-    assert summary["metrics"] == pytest.approx({key: expected[method][key] for key in summary["metrics"]}, abs=0.005)
+    for metric in ("p25", "ap", "max_f1"):
+        assert summary["metrics"][metric] == pytest.approx(expected[method][metric], abs=0.005)

@@ -60,14 +60,16 @@ def make_app(bench: Bench, token: str) -> Starlette:
         return {
             role: {
                 "file": str(verdict_file(bench.out, role)),
-                "rows": [cells | {"verdict": sheet.verdict(cells)} for cells in sheet.read(bench.out)],
+                "rows": review.labels_of(bench.index, bench.out)
+                if role == "labels"
+                else [cells | {"verdict": sheet.verdict(cells)} for cells in sheet.read(bench.out)],
             }
             for role, sheet in SHEETS.items()
         }
 
     def judge(given: Verdict) -> Info:
         if given.role == "labels":
-            review.require_unopposed(bench.index, given.cells, given.verdict)
+            return {"before": review.put_label(bench.index, bench.out, given.cells, given.verdict)}
         return {"before": SHEETS[given.role].put(bench.out, given.cells, given.verdict)}
 
     def run_again(_: Nothing) -> Info:

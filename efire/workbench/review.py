@@ -15,7 +15,7 @@ from efire.workbench.sheets import LABELS, MERGES, Cells, Key
 
 # In the order in which they are asked: the table of questions, and the sheet of answers.
 QUEUES = {"facts": ("fact_questions", LABELS), "names": ("name_questions", MERGES), "kb": ("kb_questions", LABELS)}
-FACTS_OF_A_NAME = 4
+FACTS_OF_A_NAME, CANDIDATES_OF_A_NAME = 4, 200
 Z_95 = 1.96
 
 
@@ -26,6 +26,7 @@ class Asked(BaseModel):
 def next_question(index: Index, out: Path, asked: Asked) -> Info:
     """From the queue asked for or, once that is done, from the next that is not."""
     marks = {sheet: sheet.marks(out) for sheet in (LABELS, MERGES)}
+    marks[LABELS] |= {LABELS.key(row["now"]): row["verdict"] for row in labels_of(index, out)}
     with index.asking() as db:
         waiting = {
             name: [each for each in records(db, table) if sheet.key(each) not in marks[sheet]]
@@ -45,19 +46,34 @@ def _with_evidence(index: Index, db: Database, question: Info) -> Info:
     if "n" in question:
         names = index.other_names(db, question["subject"], question["object"])
         return question | index.rows(db, [question["n"]], MENTIONS_SHOWN)[0] | {"names": names}
-    # A merged name is in the result under the other, so only what its mentions stated tells them apart.
-    test = "relation = $1" if question["kind"] == "relation" else "subject = $1 OR object = $1"
-    stating = (
-        "SELECT DISTINCT n FROM all_mentions WHERE contains(stated, $1) AND n IN (SELECT n FROM entries WHERE {})"
-    ).format(test.replace("$1", "$2"))
-    sides = []
-    for name in (question["name"], question["other"]):
-        if question["merged"] and name == question["name"]:
-            numbers = db.values(f"{stating} ORDER BY n LIMIT {FACTS_OF_A_NAME}", name, question["other"])
-        else:
-            numbers = db.values(f"SELECT n FROM entries WHERE {test} ORDER BY n % 3, n LIMIT {FACTS_OF_A_NAME}", name)
-        sides.append(index.rows(db, numbers, MENTIONS_SHOWN))
-    return question | {"sides": sides}
+    return question | {"sides": [_side(index, db, question, question[end]) for end in ("name", "other")]}
+
+
+def _side(index: Index, db: Database, question: Info, name: str) -> list[Info]:
+    """Some facts of one of two names, each with a mention that has this very name."""
+    is_relation = question["kind"] == "relation"
+    test = "relation = $1" if is_relation else "subject = $1 OR object = $1"
+    if not question["merged"]:
+        numbers = db.values(f"SELECT n FROM entries WHERE {test} ORDER BY n % 3, n LIMIT {FACTS_OF_A_NAME}", name)
+        return index.rows(db, numbers, MENTIONS_SHOWN)
+
+    # Merged names are one in the result, so only what the mentions stated tells them apart.
+    def has_name(mention: Info) -> bool:
+        if not (stated := mention["stated"]):
+            return bool(name == question["other"])
+        return (
+            f", {name}, " in stated if is_relation else stated.startswith(f"({name}, ") or stated.endswith(f", {name})")
+        )
+
+    numbers = db.values(
+        f"""SELECT DISTINCT n FROM all_mentions WHERE contains(coalesce(stated, $1), $2)
+        AND n IN (SELECT n FROM entries WHERE {test}) ORDER BY n % 3, n LIMIT {CANDIDATES_OF_A_NAME}""",
+        *(question["other"], name),
+    )
+    rows = index.rows(db, numbers, MENTIONS_SHOWN)
+    for row in rows:
+        row["best_mentions"] = [each for each in row["best_mentions"] if has_name(each)]
+    return [row for row in rows if row["best_mentions"]][:FACTS_OF_A_NAME]
 
 
 def _estimate(db: Database, marks: dict[Key, str]) -> Info | None:
@@ -82,7 +98,36 @@ def interval(right: int, judged: int, population: int) -> tuple[float, float]:
     return (centre - reach) / (1 + spread), (centre + reach) / (1 + spread)
 
 
-def require_unopposed(index: Index, cells: Cells, verdict: str | None) -> None:
+def labels_of(index: Index, out: Path) -> list[Info]:
+    """The verdicts on facts. One follows its names when they are merged: `now` is the triple as this run has it."""
+    rows = LABELS.read(out)
+    with index.asking() as db:
+        merged = db.rows(
+            """SELECT kind, name, other, reversed FROM pairs_of_names
+            WHERE merged AND NOT local AND name IN (SELECT unnest(?::TEXT[]))""",
+            [name for cells in rows for name in LABELS.key(cells)],
+        )
+    kept = {(kind == "relation", name): (other, turned) for kind, name, other, turned in merged}
+
+    def now(cells: Cells) -> Cells:
+        subject, object = (kept.get((False, cells[end]), (cells[end],))[0] for end in ("subject", "object"))
+        relation, turned = kept.get((True, cells["relation"]), (cells["relation"], False))
+        return dict(zip(LABELS.keys, (subject, relation, object)[:: -1 if turned else 1], strict=True))
+
+    return [cells | {"verdict": LABELS.verdict(cells), "now": now(cells)} for cells in rows]
+
+
+def put_label(index: Index, out: Path, cells: Cells, verdict: str | None) -> str | None:
+    """It takes the place of any verdict on the same fact under a name that has since been merged."""
+    _require_unopposed(index, cells, verdict)
+    before, key = LABELS.put(out, cells, verdict), LABELS.key(cells)
+    for row in labels_of(index, out):
+        if LABELS.key(row["now"]) == key != LABELS.key(row):
+            before = LABELS.put(out, row, None)
+    return before
+
+
+def _require_unopposed(index: Index, cells: Cells, verdict: str | None) -> None:
     """A run stops at a fact that two files mark differently, so such a verdict is refused at once."""
     with index.asking() as db:
         given = db.rows(

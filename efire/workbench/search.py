@@ -69,6 +69,16 @@ def entities_named(db: Database, name: str) -> list[str]:
     )
 
 
+def _having(word: str) -> str:
+    """In one of a triple's names, or in a name that one of them took in."""
+    has = f"contains(text, plain({constant(word)}))"
+    merged = (
+        f"{end} IN (SELECT name FROM taken_in WHERE is_relation = {end == 'relation'} AND {has})"
+        for end in TEXT_COLUMNS
+    )
+    return f"({has} OR {' OR '.join(merged)})"
+
+
 def _tests(db: Database, search: Search) -> list[str]:
     def involving(entities: list[str]) -> str:
         return " OR ".join(f"{end} = {constant(name)}" for name in entities for end in ("subject", "object")) or "false"
@@ -77,7 +87,7 @@ def _tests(db: Database, search: Search) -> list[str]:
     if search.q.strip():
         ways = [involving([search.q] if search.match == "exact" else entities_named(db, search.q))]
         if search.match == "words":
-            ways.append(" AND ".join(f"contains(text, plain({constant(word)}))" for word in search.q.split()[:20]))
+            ways.append(" AND ".join(map(_having, search.q.split()[:20])))
         tests.append(f"(({') OR ('.join(ways)}))")
     equal = {"relation": search.relation, "phrase": search.reason, "rule": search.rule}
     tests += [f"{column} = {constant(value)}" for column, value in equal.items() if value]

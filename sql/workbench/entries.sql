@@ -1,5 +1,5 @@
 -- All that the pages need of a run, copied: a page is then quick, and outlives the run's folder.
-CREATE MACRO plain(name) AS lower(strip_accents(replace(name, '_', ' ')));
+CREATE MACRO plain(name) AS replace(translate(strip_accents(lower(name)), '_øłđı', ' oldi'), 'æ', 'ae');
 
 CREATE TABLE all_entities AS SELECT *, plain(name) AS plain_name, plain(label) AS plain_label FROM entities;
 CREATE TABLE all_relations AS SELECT *, plain(name) AS plain_name FROM relations;
@@ -8,6 +8,10 @@ CREATE TABLE all_constraints AS FROM constraints;
 CREATE TABLE all_periods AS FROM periods;
 CREATE TABLE all_votes AS FROM votes ORDER BY id;
 CREATE TABLE all_corrections AS FROM corrections;
+
+CREATE TABLE taken_in AS
+SELECT kind = 'relation' AS is_relation, merged_into AS name, string_agg(DISTINCT plain(name), chr(10)) AS text
+FROM names WHERE coalesce(document, subject) IS NULL GROUP BY ALL;
 
 CREATE TABLE entries AS
 SELECT listed.*, s.id AS subject_id, r.id AS relation_id, o.id AS object_id, c.id AS candidate,

@@ -16,9 +16,10 @@ import pytest
 import efire
 from efire import example
 from efire.cli import main
-from efire.job import run_directly
+from efire.job import Job, run_directly
 from efire.runs.verdicts import verdict_file
-from efire.workbench.review import interval
+from efire.workbench.index import Index
+from efire.workbench.review import _side, interval
 from efire.workbench.sheets import CONSTRAINTS, LABELS, MERGES
 from tests.cases import triples_of
 from tests.workbench.serving import serving, small_run
@@ -272,3 +273,27 @@ def test_the_command_prints_its_address_and_a_verdict_survives_a_kill(tmp_path, 
                 process.send_signal(stop)
         assert (process.returncode, address.startswith("http://127.0.0.1:")) == (status, True)
     assert not list(tmp_path.glob(".efire-scratch-*"))
+
+
+def test_merged_names_keep_their_verdicts_their_own_evidence_and_their_place_in_a_search(tmp_path):
+    rows = [("Acme Incorporated", "in", "Łódź"), ("Acme", "sells", "anvils"), ("Acme Inc.", "buys", "steel")]
+    pd.DataFrame(rows, columns=LABELS.keys).to_csv(tmp_path / "mentions.csv", index=False)
+    out = tmp_path / "out"
+    for name in ("Acme", "Acme Incorporated"):
+        MERGES.put(out, {"kind": "entity", "name": name, "other": "Acme Inc."}, "yes")
+    LABELS.put(out, cells(*rows[0]), "no")
+    run_directly(Job(mentions=[tmp_path / "mentions.csv"], out=out))
+    [kept] = set(pd.read_csv(out / "facts.csv").subject)
+    with serving(out, tmp_path) as client:
+        for words in ("lodz", "incorporated lodz"):
+            assert triples(client.ask("facts", q=words)["rows"]) == [(kept, "in", "Łódź")]
+        [label] = client.ask("verdicts")["labels"]["rows"]
+        assert label["now"] == cells(kept, "in", "Łódź")
+        assert judge(client, "labels", label["now"], "yes").json() == {"before": "no"}
+        assert LABELS.marks(out) == {(kept, "in", "Łódź"): "yes"}
+
+    index = Index(out.resolve(), tmp_path)
+    with index.asking() as db:
+        for name, relation, _ in rows:
+            side = _side(index, db, {"kind": "entity", "other": kept, "merged": True}, name)
+            assert [row["relation"] for row in side] == [relation]

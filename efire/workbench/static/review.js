@@ -25,7 +25,7 @@ function aboutNames(pair) {
   const side = (name, rows) => h("div",
     h("p.asked", pair.kind === "entity" ? link("/entity", { name }, name) : name),
     rows.map((row) => {
-      const said = row.best_mentions.filter((each) => each.sentence), own = said.find((each) => each.stated?.includes(name)) ?? said[0];
+      const own = row.best_mentions.find((each) => each.sentence);
       return h("blockquote", h("p", statement(row)), own && h("small", marked(own.sentence, [name])));
     }));
   return [

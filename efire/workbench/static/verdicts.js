@@ -26,7 +26,7 @@ const inWords = (role, cells) => role === "labels" ? names(cells).join(" · ")
 
 export async function loadVerdicts() {
   sheets = await get("verdicts");
-  marks = new Map(Object.entries(sheets).flatMap(([role, { rows }]) => rows.map((row) => [markKey(role, row), row.verdict])));
+  marks = new Map(Object.entries(sheets).flatMap(([role, { rows }]) => rows.map((row) => [markKey(role, row.now ?? row), row.verdict])));
   for (const element of all(".marked")) element.repaint();
 }
 
@@ -79,7 +79,7 @@ export async function undo() {
 export async function verdictsPage({ role = "labels", page = 0 }) {
   const titles = { labels: "Facts", merges: "Names", constraints: "Constraints" }, size = 25;
   const { file, rows } = sheets[role] ?? sheets.labels;
-  const target = (row) => role === "labels" ? ["/fact", tripleOf(row)]
+  const target = (row) => role === "labels" ? ["/fact", row.now]
     : role === "merges" ? ["/", { q: row.other }] : ["/constraint", cellsOf(role, row)];
   return () => [
     heading("Your verdicts"),
@@ -88,7 +88,7 @@ export async function verdictsPage({ role = "labels", page = 0 }) {
       h("div.controls", tabs(Object.keys(titles).map((each) => [each, titles[each], sheets[each].rows.length]), role, (each) => go({ role: each, page: 0 }))),
       rows.toReversed().slice(page * size, (+page + 1) * size).map((row) => h("div.item",
         h("div", link(...target(row), inWords(role, row))), markTag(role, row.verdict),
-        h("button.button", { "aria-label": `Withdraw ${inWords(role, row)}`, "data-key": "withdraw", onclick: () => judge(role, row, null) }, "Withdraw"))),
+        h("button.button", { "aria-label": `Withdraw ${inWords(role, row)}`, "data-key": "withdraw", onclick: () => judge(role, role === "labels" ? cellsOf(role, row) : row, null) }, "Withdraw"))),
       rows.length ? pager(+page, size, rows.length, go)
         : h("p.aside", "None yet. ", h("a", { href: address(role === "constraints" ? "/constraints" : "/review") }, "Start judging"), ".")),
     h("p.aside", "These are in ", h("code", file), `. For a run elsewhere, give that file to --${role}.`),
