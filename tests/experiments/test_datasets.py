@@ -79,7 +79,8 @@ def test_a_set_is_downloaded_prepared_and_resolved_in_one_command(server, shared
     assert main(["datasets", name, "--base-url", server.url, "--out", str(tmp_path), "--resolve"]) == 0
     expected = json.loads((shared_data / "reference.json").read_text())[name]
     summary = json.loads((tmp_path / "out/summary.json").read_text())
-    # Merged names make repeats of two wordings in one response.
-    assert summary["mentions"] + summary["repeats"] == expected["mentions"]
+    # The reference takes an empty list for a name. Merged names make repeats of two wordings in one response.
+    empty_lists = pd.read_csv(shared_data / name / "mentions.csv.gz").object.eq("[]").sum()
+    assert summary["mentions"] + summary["repeats"] == expected["mentions"] - empty_lists
     assert len(pd.read_csv(tmp_path / "gold.tsv", sep="\t")) == expected["gold"]
     assert summary["metrics"]["ap"] > 0.95 * expected["efire"]["ap"]
