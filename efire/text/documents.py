@@ -44,13 +44,6 @@ class Document:
         bounds = [(starts[first], ends[last - 1]) for first, last in cuts if first < last]
         return cls(id, " ".join(words), None if entities is None else placed, words, bounds)
 
-    def token_span(self, argument: Argument) -> tuple[int, int]:
-        """In the given tokens, or else in those of the parse."""
-        if self.words:
-            return in_tokens(argument, *word_offsets(self.words))[1:3]
-        span = self.parse.char_span(argument.start, argument.end, alignment_mode="expand")
-        return span.start, span.end
-
     def sentences(self) -> Iterator[Sentence]:
         entities = self.entities or []
         if self.parse is None:

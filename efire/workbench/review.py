@@ -25,8 +25,10 @@ class Asked(BaseModel):
 
 def next_question(index: Index, out: Path, asked: Asked) -> Info:
     """From the queue asked for or, once that is done, from the next that is not."""
-    marks = {sheet: sheet.marks(out) for sheet in (LABELS, MERGES)}
-    marks[LABELS] |= {LABELS.key(row["now"]): row["verdict"] for row in labels_of(index, out)}
+    labels = labels_of(index, out)
+    as_written = {LABELS.key(row): row["verdict"] for row in labels}
+    as_merged = {LABELS.key(row["now"]): row["verdict"] for row in labels}
+    marks = {LABELS: as_written | as_merged, MERGES: MERGES.marks(out)}
     with index.asking() as db:
         waiting = {
             name: [each for each in records(db, table) if sheet.key(each) not in marks[sheet]]
