@@ -53,7 +53,7 @@ class Triples:
         if len(self.slots.agreeing):
             value = np.r_[self.object, self.subject][grouped]
             seats = with_disagreements(*seats, value, self.slots.agreeing)
-        group_fact, group, group_slot = self._groups(*seats)
+        holder, first, place_slot, stop = self._spans(*seats)
 
         clash = firmness > 0
         np.fill_diagonal(clash, False)
@@ -65,14 +65,14 @@ class Triples:
             clash = np.block([[clash, across], [across, clash & (firmness == DECLARED)]])
             slot = slot + exempt * len(firmness)
         seated = clash.max(axis=1)[slot]
-        return Problem.of(count, (fact[seated], entity[seated], slot[seated]), clash, (group_fact, group), group_slot)
+        return Problem.of(count, (fact[seated], entity[seated], slot[seated]), clash, (holder, first), place_slot, stop)
 
-    def _groups(self, fact: Indices, entity: Indices, slot: Indices) -> tuple[Indices, Indices, Indices]:
-        """One group for each entity in a unique slot, and with periods, for each moment at which one starts."""
+    def _spans(self, fact: Indices, entity: Indices, slot: Indices) -> tuple[Indices, Indices, Indices, Indices | None]:
+        """A place for each entity in a unique slot, and with periods, for each moment at which one starts."""
         size = len(self.slots.firmness)
         seats, seat = np.unique(entity * size + slot, return_inverse=True)
         if not len(self.periods.get("id", ())):
-            return fact, seat, seats % size
+            return fact, seat, seats % size, None
         always = np.setdiff1d(fact, self.periods["id"])
         holder = np.r_[self.periods["id"], always]
         start = np.r_[self.periods["start"], np.full(len(always), -(2**31))].astype(np.int64) + 2**31
@@ -81,8 +81,8 @@ class Triples:
         end, period = pairs_within(holder[order], fact, fact + 1)
         base, period = seat[end] << 32, order[period]
         moments = np.unique(base + start[period])
-        member, group = pairs_within(moments, base + start[period], base + stop[period])
-        return fact[end[member]], group, seats[moments >> 32] % size
+        first, after = (np.searchsorted(moments, base + bound[period]) for bound in (start, stop))
+        return fact[end], first, seats[moments >> 32] % size, after
 
     def overruling(self, accepted: Flags) -> Flags:
         """The accepted triples that really break a learnt constraint, of those that may."""

@@ -4,33 +4,31 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.integer[Any]]
-Weights = NDArray[np.float64]
+from efire.solver.arrays import Flags, Indices, Weights, bit_sets, flags, incidence, least, pairs_within, renumbered
+from efire.solver.spans import Spans
+
+__all__ = ["Flags", "Indices", "Problem", "Weights", "bit_sets", "flags", "incidence", "least", "pairs_within"]
 
 PAIRS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Two facts conflict if they share a group, or sit in seats that clash.
+    """Two facts conflict if their spans overlap, or if they sit in seats that clash.
 
     A seat is one entity in one slot, and two seats clash if they have one entity and their slots do. Seats are in
-    order of entity. `seats` and `groups` have a row for each fact. `group_slot` only serves to name a conflict.
+    order of entity. `seats` has a row for each fact.
     """
 
     seats: sparse.csr_array
     entity: Indices
     slot: Indices
     clash: Flags
-    groups: sparse.csr_array
-    group_slot: Indices
+    spans: Spans
 
     @classmethod
     def of(
@@ -40,21 +38,32 @@ class Problem:
         clash: Flags,
         grouped: tuple[Indices, Indices],
         group_slot: Indices,
+        stop: Indices | None = None,
     ) -> "Problem":
-        """From `count` facts, (fact, entity, slot) for each seat taken, and (fact, group) for each membership."""
+        """From `count` facts, (fact, entity, slot) for each seat taken, and (fact, first place) for each span."""
         fact, entity, slot = seated
         keys, seat = np.unique(entity.astype(np.int64) * len(clash) + slot, return_inverse=True)
-        seats, groups = incidence(fact, seat, (count, len(keys))), incidence(*grouped, (count, len(group_slot)))
-        return cls(seats, keys // len(clash), keys % len(clash), clash, groups, group_slot)
+        seats, spans = incidence(fact, seat, (count, len(keys))), Spans.of(count, *grouped, group_slot, stop)
+        return cls(seats, keys // len(clash), keys % len(clash), clash, spans)
 
     def __len__(self) -> int:
         return int(self.seats.shape[0])
 
+    @property
+    def groups(self) -> sparse.csr_array:
+        """The facts at each place, of which at most one is chosen."""
+        return self.spans.places
+
+    @property
+    def group_slot(self) -> Indices:
+        return self.spans.slot
+
     def subset(self, facts: Indices) -> "Problem":
-        """The problem among these facts, without the seats and groups that they leave idle."""
-        seats, used = _used_columns(self.seats[facts], 1)
-        groups, shared = _used_columns(self.groups[facts], 2)
-        return Problem(seats, self.entity[used], self.slot[used], self.clash, groups, self.group_slot[shared])
+        """The problem among these facts, without the seats and places that they leave idle."""
+        kept = self.seats[facts]
+        used, number = renumbered(kept.indices, len(self.entity))
+        seats = sparse.csr_array((kept.data, number.astype(np.int32), kept.indptr), (len(facts), len(used)))
+        return Problem(seats, self.entity[used], self.slot[used], self.clash, self.spans.subset(facts))
 
     @cached_property
     def clashes(self) -> sparse.csr_array:
@@ -83,8 +92,8 @@ class Problem:
         barred = np.zeros(len(self.entity))
         for seat, _ in self._clashing(np.flatnonzero(chosen @ self.seats)):
             barred[seat] = 1
-        members = self.groups @ (chosen @ self.groups) - chosen * np.diff(self.groups.indptr)
-        return np.asarray((self.seats @ barred > 0) | (members > 0))
+        overlapped = flags(self.spans.listed[0][self.spans.contested(chosen)], len(self))
+        return np.asarray((self.seats @ barred > 0) | overlapped)
 
     def rivals(self, chosen: Flags, precedence: Indices) -> tuple[Indices, Indices, Indices, Indices]:
         """(fact, rival, slot, the rival's slot) for each opposed fact, with the chosen rival that precedes the rest."""
@@ -100,13 +109,11 @@ class Problem:
         for mine, other in self._clashing(np.flatnonzero(first < none)):
             np.minimum.at(best, mine, first[other] * size + self.slot[other])
 
-        member, group = self.groups.nonzero()
-        leader = least(group, place[member], len(self.group_slot), none)[group]
-        leads = leader == place[member]
-        runner_up = least(group[~leads], place[member[~leads]], len(self.group_slot), none)[group]
-        in_group = np.where(leads, runner_up, leader) * size + self.group_slot[group]
+        member, place_held, _ = self.spans.listed
+        held = self.spans.slot[place_held]
+        in_span = (self.spans.first_rivals(place, none) * size + held) * size + held
 
-        found = np.r_[best[seat] * size + self.slot[seat], in_group * size + self.group_slot[group]]
+        found = np.r_[best[seat] * size + self.slot[seat], in_span]
         found = least(np.r_[fact, member], found, none, none * size * size)
         opposed = np.flatnonzero(found < none * size * size)
         rival, other_slot, slot = np.unravel_index(found[opposed], (max(none, 1), size, size))
@@ -115,12 +122,12 @@ class Problem:
     def greedy(self, order: Indices) -> Flags:
         """Accept each fact of `order` that conflicts with none accepted before it."""
         bars = bit_sets(self.clash)
-        seats, groups = self.seats[order], self.groups[order]
-        seat_ends, group_ends = seats.indptr.tolist(), groups.indptr.tolist()
+        seats, spans = self.seats[order], self.spans.lengths[order]
+        seat_ends, span_ends = seats.indptr.tolist(), spans.indptr.tolist()
         places = list(zip(self.entity[seats.indices].tolist(), self.slot[seats.indices].tolist(), strict=True))
-        memberships = groups.indices.tolist()
+        bounds = list(zip(spans.indices.tolist(), (spans.indices + spans.data.astype(int)).tolist(), strict=True))
         barred: dict[int, int] = {}
-        taken: set[int] = set()
+        taken = bytearray(len(self.spans.slot))
         accepted = []
         for number in range(len(order)):
             mine = places[seat_ends[number] : seat_ends[number + 1]]
@@ -128,8 +135,10 @@ class Problem:
                 if barred.get(entity, 0) >> slot & 1:
                     break
             else:
-                if taken.isdisjoint(joined := memberships[group_ends[number] : group_ends[number + 1]]):
-                    taken.update(joined)
+                wanted = bounds[span_ends[number] : span_ends[number + 1]]
+                if not (wanted and any(taken.find(1, *span) >= 0 for span in wanted)):
+                    for first, stop in wanted:
+                        taken[first:stop] = b"\1" * (stop - first)
                     accepted.append(number)
                     for entity, slot in mine:
                         barred[entity] = barred.get(entity, 0) | bars[slot]
@@ -147,43 +156,3 @@ class Problem:
         links = np.r_[linked[contested[seat]], group + len(self.entity)] + len(self)
         graph = incidence(np.r_[fact, member], links, (size, size))
         return np.asarray(connected_components(graph, directed=False)[1][: len(self)])
-
-
-def incidence(rows: Indices, columns: Indices, shape: tuple[int, int]) -> sparse.csr_array:
-    matrix = sparse.csr_array((np.ones(len(rows)), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
-    matrix.data[:] = 1
-    return matrix
-
-
-def flags(indices: Indices, count: int) -> Flags:
-    flagged = np.zeros(count, bool)
-    flagged[indices] = True
-    return flagged
-
-
-def least(labels: Indices, values: NDArray[Any], count: int, default: float) -> NDArray[Any]:
-    """The least value under each label, and at most `default`."""
-    result = np.full(count, default, values.dtype)
-    np.minimum.at(result, labels, values)
-    return result
-
-
-def pairs_within(keys: Indices, low: Indices, high: Indices) -> tuple[Indices, Indices]:
-    """Every (i, j) with low[i] <= keys[j] < high[i], for sorted `keys`."""
-    first = np.searchsorted(keys, low)
-    counts = np.searchsorted(keys, high) - first
-    return np.repeat(np.arange(len(low)), counts), np.repeat(first - counts.cumsum() + counts, counts) + np.arange(
-        counts.sum()
-    )
-
-
-def bit_sets(matrix: Flags) -> list[int]:
-    """Each row as an integer whose bit j is column j."""
-    return [int.from_bytes(row, "little") for row in np.packbits(matrix, axis=1, bitorder="little")]
-
-
-def _used_columns(matrix: sparse.csr_array, at_least: int) -> tuple[sparse.csr_array, Indices]:
-    columns, number, uses = np.unique(matrix.indices, return_inverse=True, return_counts=True)
-    compact = sparse.csr_array((matrix.data, number.astype(np.int32), matrix.indptr), (matrix.shape[0], len(columns)))
-    used = np.flatnonzero(uses >= at_least)
-    return (compact if len(used) == len(columns) else compact[:, used]), columns[used]

@@ -13,8 +13,10 @@ WORTH_ANOTHER_ROUND = 0.005
 
 def reduce(problem: Problem, weight: Weights, deadline: float) -> tuple[Flags, Indices, Problem]:
     """The facts taken, the facts still open, and the problem among those."""
-    taken = np.zeros(len(problem), bool)
-    remaining: Indices = np.arange(len(problem))
+    scheduled, taken = problem.spans.schedule(weight, problem.seats @ np.diff(problem.clashes.indptr) == 0)
+    remaining: Indices = np.flatnonzero(~scheduled)
+    if scheduled.any():
+        problem = problem.subset(remaining)
     while len(remaining):
         take, drop = _settle(problem, weight[remaining])
         taken[remaining[take]] = True

@@ -108,8 +108,11 @@ def test_a_core_grown_from_any_prices_reaches_the_optimum_with_valid_bounds(seed
 @pytest.mark.parametrize("seed", range(20))
 def test_rivals_are_the_first_chosen_facts_in_conflict(seed):
     problem, _, pairs = random_problem(seed, 30)
-    rng = np.random.default_rng(seed)
-    chosen, precedence = rng.random(30) < 0.3, rng.permutation(30)
+    assert_rivals(problem, pairs, np.random.default_rng(seed))
+
+
+def assert_rivals(problem, pairs, rng):
+    chosen, precedence = rng.random(len(problem)) < 0.3, rng.permutation(len(problem))
     expected = {}
     for fact, rival in sorted([*pairs, *(pair[::-1] for pair in pairs)], key=lambda pair: precedence[pair[1]]):
         if chosen[rival]:
@@ -153,3 +156,26 @@ def test_a_stopped_branch_and_bound_is_not_called_proved():
     _, bound, proved = branch(model, time.monotonic(), start)
     assert not proved
     assert bound >= weight[problem.greedy(np.argsort(-weight))].sum()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_long_spans_conflict_where_they_overlap(seed):
+    """Some facts have two spans, and in every other problem a few have seats that clash."""
+    rng, count = np.random.default_rng(seed), 22
+    fact = np.r_[np.arange(count), rng.integers(count, size=seed % 3)]
+    first = rng.integers(60, size=len(fact))
+    stop = first + rng.integers(1, 9, len(fact))
+    seated = (np.arange(2 * (seed % 2)), np.zeros(2 * (seed % 2), int), np.arange(2 * (seed % 2)))
+    problem = Problem.of(count, seated, ~np.eye(2, dtype=bool), (fact, first), np.zeros(70, int), stop)
+    held = [{at for span in np.flatnonzero(fact == f) for at in range(first[span], stop[span])} for f in range(count)]
+    pairs = [(a, b) for a, b in combinations(range(count), 2) if held[a] & held[b] or (b == 1 and seed % 2)]
+    weight = 1 + rng.random(count)
+
+    answer = solve(problem, weight, 60)
+    assert weight_of(answer.chosen, weight, pairs) == exactly(brute_force(weight, pairs)) == answer.bound
+    forced = int(np.flatnonzero(~answer.chosen)[0])
+    repaired = solve_forced(problem, weight, answer.chosen, forced, 60)
+    assert weight_of(repaired.chosen, weight, pairs) == exactly(brute_force(weight, pairs, forced))
+    greedy = problem.greedy(rng.permutation(count))
+    assert weight_of(greedy, weight, pairs) and (greedy | problem.opposed(greedy)).all()
+    assert_rivals(problem, pairs, rng)
