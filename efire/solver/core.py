@@ -35,15 +35,19 @@ def grow_core(
     model: Model, x: Weights, prices: Weights, doubt: float, solver: Solver, deadline: float, start: Flags | None
 ) -> Iterator[Attempt]:
     """From a relaxation's solution `x`, in which columns further than `doubt` from 0 and 1 are undecided."""
-    pattern = abs(model.rows)
+    pattern, indicators = abs(model.rows), model.rows.minimum(0)
     prices = np.where(prices > NEGLIGIBLE, prices, 0)
     columns = x > 0.5
     core = (abs(x - columns) > doubt) | (model.profit(prices) * np.where(columns, 1, -1) < -NEGLIGIBLE)
     core |= _at_fault(model, columns, prices) @ pattern > 0
     reached = core.copy()
     while True:
+        # With one way out of the core closed, the solver would try the next one beside it.
+        reached |= core & ((pattern @ reached > 0) @ pattern > 0)
         # A priced row must stay full, so when one of its columns moves, another has to.
         core |= reached | (((pattern @ reached > 0) & (prices > 0)) @ pattern > 0)
+        # A fact brings its seats' indicators, or it could be taken without paying for them.
+        core |= (pattern @ core > 0) @ indicators < 0
         if core.mean() > WHOLE:
             core[:] = True
         crossing = np.where(pattern @ ~core > 0, prices, 0)

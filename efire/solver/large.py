@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import count, islice
+from itertools import count
 from typing import IO
 
 import numpy as np
@@ -28,7 +28,8 @@ from efire.solver.problem import Problem, Weights
 # The prices are good enough to try for a proof once an epoch lowers their bound by less than this share.
 SETTLED = 1e-5
 DOUBT = 0.01
-ROUNDS_AT_FIRST_TRY = 4
+# A core that keeps this share of its gap, and has cost more time than its prices did, needs better ones.
+STALLED = 0.8
 
 
 def solve_large(problem: Problem, weight: Weights, deadline: float) -> Answer:
@@ -69,19 +70,22 @@ def search(problem: Problem, weight: Weights, deadline: float) -> Iterator[Answe
     relaxations = approach(model)
     best = Answer(np.zeros(len(problem), bool), np.inf, size=model.size)
     for tries in count(1):
-        halfway, bound = (time.monotonic() + deadline) / 2, np.inf
+        began, bound = time.monotonic(), np.inf
         for x, prices in relaxations:
             previous, bound = bound, model.bound(prices)
             yield (best := best.combined(Answer(best.chosen, bound), weight))
-            if previous - bound < SETTLED / tries * bound or time.monotonic() > halfway:
+            if previous - bound < SETTLED / tries * bound or time.monotonic() > (began + deadline) / 2:
                 yield (best := best.combined(Answer(rounded(problem, weight, x), bound), weight))
                 break
-        attempts = grow_core(model, x, prices, DOUBT, lp_first, deadline, model.completed(best.chosen))
-        for attempt in islice(attempts, ROUNDS_AT_FIRST_TRY * tries):
+        gap, patience = np.inf, 2 * time.monotonic() - began
+        for attempt in grow_core(model, x, prices, DOUBT, lp_first, deadline, model.completed(best.chosen)):
             answer = Answer(rounded(problem, weight, attempt.columns), attempt.bound, attempt.proved)
             yield (best := best.combined(answer, weight))
             if best.optimal:
                 return
+            previous, gap = gap, attempt.bound - weight[best.chosen].sum()
+            if gap > STALLED ** (1 / tries) * previous and time.monotonic() > patience:
+                break
 
 
 def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:

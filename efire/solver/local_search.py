@@ -9,7 +9,10 @@ from efire.solver.problem import Flags, Problem, Weights, least
 
 def rounded(problem: Problem, weight: Weights, preference: Weights | Flags) -> Flags:
     """Accept facts greedily, the preferred first, and among equals the heaviest."""
-    return problem.greedy(np.lexsort((-weight, -preference[: len(problem)].astype(float).round(3))))
+    preference = preference[: len(problem)].astype(float).round(3)
+    sure = (preference > 0.5) & ~problem.opposed(preference > 0.5)
+    rest = np.flatnonzero(~sure & ~problem.opposed(sure))
+    return np.asarray(sure | problem.greedy(rest[np.lexsort((-weight[rest], -preference[rest]))]))
 
 
 def improvements(problem: Problem, weight: Weights, chosen: Flags) -> Iterator[Flags]:

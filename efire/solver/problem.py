@@ -65,6 +65,20 @@ class Problem:
         seats = sparse.csr_array((kept.data, number.astype(np.int32), kept.indptr), (len(facts), len(used)))
         return Problem(seats, self.entity[used], self.slot[used], self.clash, self.spans.subset(facts))
 
+    def compact(self) -> "Problem":
+        """The same conflicts with fewer seats: none that clashes with nothing, and one for all that clash alike.
+
+        Slots of one type clash alike, so under a schema an entity is left with a seat for each type.
+        """
+        ends, other = self.clashes.indptr, self.clashes.indices
+        contested = np.flatnonzero(np.diff(ends))
+        marks = np.random.default_rng(0).integers(2**64, size=len(self.entity), dtype=np.uint64)
+        _, firsts, twin = np.unique(np.add.reduceat(marks[other], ends[contested]), True, True)
+        kept, number = renumbered(contested[firsts[twin]], len(self.entity))
+        fact, seat = self.seats[:, contested].nonzero()
+        seats = incidence(fact, number[seat], (len(self), len(kept)))
+        return Problem(seats, self.entity[kept], self.slot[kept], self.clash, self.spans)
+
     @cached_property
     def clashes(self) -> sparse.csr_array:
         """Which seats clash with which."""

@@ -8,12 +8,13 @@ from efire.solver.problem import Flags, Indices, Problem, Weights, flags, least
 
 # Above the rounding error of the sums, and far below the tie-breaking term.
 MARGIN = 1e-9
-WORTH_ANOTHER_ROUND = 0.005
+WORTH_ANOTHER_ROUND = 0.01
 
 
 def reduce(problem: Problem, weight: Weights, deadline: float) -> tuple[Flags, Indices, Problem]:
     """The facts taken, the facts still open, and the problem among those."""
-    scheduled, taken = problem.spans.schedule(weight, problem.seats @ np.diff(problem.clashes.indptr) == 0)
+    problem = problem.compact()
+    scheduled, taken = problem.spans.schedule(weight, np.diff(problem.seats.indptr) == 0)
     remaining: Indices = np.flatnonzero(~scheduled)
     if scheduled.any():
         problem = problem.subset(remaining)
@@ -22,7 +23,7 @@ def reduce(problem: Problem, weight: Weights, deadline: float) -> tuple[Flags, I
         taken[remaining[take]] = True
         keep = np.flatnonzero(~take & ~drop)
         slow = len(keep) > (1 - WORTH_ANOTHER_ROUND) * len(remaining)
-        remaining, problem = remaining[keep], problem.subset(keep)
+        remaining, problem = remaining[keep], problem.subset(keep).compact()
         if slow or time.monotonic() > deadline:
             break
     return taken, remaining, problem

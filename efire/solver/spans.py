@@ -116,4 +116,4 @@ class Spans:
 
 def _runs(first: Indices, stop: Indices) -> Indices:
     """For spans in order of `first`, a number that those share which a chain of overlaps links."""
-    return np.cumsum(first >= np.r_[0, np.maximum.accumulate(stop)[:-1]]) - 1
+    return np.asarray(np.cumsum(first >= np.r_[0, np.maximum.accumulate(stop)[:-1]]) - 1)
