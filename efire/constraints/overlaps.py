@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights, least
 
 CELLS_AT_ONCE = 2_000_000
 # A slot's overlap with another is foreseen through this many of its closest, itself among them.
@@ -17,10 +17,14 @@ RARE = 0.01
 UNLIKELY, VERY_UNLIKELY = np.log(20), np.log(1000)
 
 
+def divergence(seen: NDArray[Any], expected: Weights) -> Weights:
+    """Chernoff's bound: a Poisson count this far from its mean has a probability under exp(-divergence)."""
+    return np.asarray(expected - seen + seen * np.log(np.maximum(seen, 1) / np.maximum(expected, 1e-300)))
+
+
 def surprise(seen: NDArray[Any], expected: Weights) -> Weights:
-    """Chernoff's bound: a Poisson count this far below its mean has a probability under exp(-surprise)."""
-    below = expected - seen + seen * np.log(np.maximum(seen, 1) / np.maximum(expected, 1e-300))
-    return np.where(seen < expected, below, 0)
+    """At seeing so few."""
+    return np.where(seen < expected, divergence(seen, expected), 0)
 
 
 def at_least(hits: NDArray[Any], count: NDArray[Any]) -> Weights:
@@ -44,10 +48,16 @@ class Overlaps:
     @classmethod
     def of(cls, seats: sparse.csr_array, tested: Indices) -> "Overlaps":
         size, parts = np.diff(seats.indptr), []
+        # How many of a slot's entities would be in a seat drawn from the other slots.
+        popularity = seats.minimum(1) @ (np.bincount(seats.indices) - 1) / np.maximum(seats.nnz - size, 1)
         for slots, shared in _shared(seats, tested, np.arange(len(size))):
             own = np.arange(len(size)) == slots[:, None]
+            one, other = np.nonzero((shared > 1) & ~own)
+            seen = shared[one, other]
+            # Among thousands of slots, some share a few popular entities by luck.
+            real = divergence(seen, np.minimum(popularity[slots[one]] * size[other], 1)) > np.log(len(size))
             # The least capture-recapture estimate from another slot (Chapman's).
-            ratio = np.where((shared > 1) & ~own, (size + 1) / (shared + 1), np.inf).min(axis=1)
+            ratio = least(one[real], ((size[other] + 1) / (seen + 1))[real], len(slots), np.inf)
             order = (2 * shared + own) * len(size) - np.arange(len(size))
             closest = np.argpartition(-order, min(CLOSEST, len(size)) - 1, axis=1)[:, :CLOSEST].copy()
             parts.append(

@@ -9,10 +9,10 @@ from efire.solver.problem import Flags, Problem, Weights, least
 
 def rounded(problem: Problem, weight: Weights, preference: Weights | Flags) -> Flags:
     """Accept facts greedily, the preferred first, and among equals the heaviest."""
-    preference = preference[: len(problem)].astype(float).round(3)
-    sure = (preference > 0.5) & ~problem.opposed(preference > 0.5)
+    liking = preference[: len(problem)].astype(float).round(3)
+    sure = (liking > 0.5) & ~problem.opposed(liking > 0.5)
     rest = np.flatnonzero(~sure & ~problem.opposed(sure))
-    return np.asarray(sure | problem.greedy(rest[np.lexsort((-weight[rest], -preference[rest]))]))
+    return np.asarray(sure | problem.greedy(rest[np.lexsort((-weight[rest], -liking[rest]))]))
 
 
 def improvements(problem: Problem, weight: Weights, chosen: Flags) -> Iterator[Flags]:

@@ -35,6 +35,14 @@ def test_a_value_that_happens_not_to_repeat_is_not_unique(tmp_path):
     assert "O-unique starts_on" not in rules
 
 
+def test_many_relations_dealt_at_random_teach_next_to_nothing(tmp_path):
+    """Of the two million pairs of slots, some share a few of the popular entities."""
+    rng = random.Random(0)
+    ends = [f"E{int(10_000 * rng.random() ** 3)}" for _ in range(40_000)]
+    facts = [(ends[2 * n], f"r{n % 1000}", ends[2 * n + 1]) for n in range(20_000)]
+    assert len(learn_from(tmp_path, facts)) < 2000
+
+
 def test_a_relation_that_every_entity_has_hides_no_clash(tmp_path):
     facts = world(200)
     kinds = {(name, "is_a", name.split()[0]) for fact in facts for name in fact[::2]}

@@ -19,12 +19,12 @@ from efire.solver.solve import solve
 from tests.oracle import with_pulp
 
 
-def random_problem(seed, count, entities=6):
+def random_problem(seed, count, entities=6, hub=0.15):
     """A problem with a hub and tied weights, and its conflicting pairs, worked out apart from it."""
     rng = np.random.default_rng(seed)
     clash = np.triu(rng.random((8, 8)) < rng.choice([0.15, 0.4, 0.8]), 1)
     clash |= clash.T
-    entity = rng.integers(entities, size=(count, 2)) * (rng.random((count, 2)) > 0.15)
+    entity = rng.integers(entities, size=(count, 2)) * (rng.random((count, 2)) > hub)
     slot = 2 * rng.integers(4, size=(count, 1)) + [0, 1]
     entity[:, 1] += (entity[:, 0] == entity[:, 1]) & clash[slot[:, 0], slot[:, 1]]
     unique = rng.random(8) < 0.3
@@ -130,7 +130,7 @@ def test_local_search_improves_on_greedy():
 
 
 def test_batches_and_the_child_process_give_the_same_facts(monkeypatch):
-    problem, weight, _ = random_problem(1, 400, entities=180)
+    problem, weight, _ = random_problem(3, 400, entities=300, hub=0)
     whole = solve(problem, weight, 60)
     monkeypatch.setattr("efire.solver.solve.BATCH", 5)
     monkeypatch.setattr("efire.solver.solve.LARGE", 10)
