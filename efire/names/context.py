@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from efire.names.graph import BELIEVED, Graph, Ids, Numbers
+from efire.names.graph import BELIEVED, Flags, Graph, Ids, Numbers
 from efire.names.sets import Sets
+from efire.names.sorts import Sorts
 
 # Relations that say that two names are one thing's.
 NAMING = re.compile(r"known.?as|renamed|short.?for|same.?as|\balias|\baka\b|also.?called|stands.?for", re.I)
@@ -14,7 +15,7 @@ NAMING = re.compile(r"known.?as|renamed|short.?for|same.?as|\balias|\baka\b|also
 class Context:
     """The neighbours, facts, slots, places and types of each cluster, by its root."""
 
-    def __init__(self, graph: Graph, root: Ids, years: Ids) -> None:
+    def __init__(self, graph: Graph, root: Ids, years: Ids, sorts: Sorts) -> None:
         """`years` has the year of each name that is a date, and 0 for others."""
         self.graph, size = graph, len(root)
         naming = np.array([bool(NAMING.search(text)) for text in graph.relations.text], bool)[graph.relation]
@@ -26,13 +27,17 @@ class Context:
         self.link_weight = 0.25 if len(graph.relations) == 1 and len(graph.relation) > 30 else 1.0
         self.links = Sets(owner[~naming], other[~naming], size)
         owner, other, slot = owner[believed], other[believed], slot[believed]
+        classing = np.tile(sorts.classing, 2)[believed]
+        self.classes = Sets(owner[classing], other[classing], size)
+        self.person, self.place = (np.bincount(root, flags, size) > 0 for flags in (sorts.person, sorts.place))
         self.neighbours = Sets(owner, other, size)
         self.subjects = np.bincount(owner[slot % 2 == 0], minlength=size) > 0
         # Two dates in one year may be one date, spelt in two ways.
         value = np.where(years[other] > 0, size + years[other], other)
         width = int(value.max(initial=0)) + 1
         facts, fact = np.unique(slot * width + value, return_inverse=True)
-        self.fact_slot = facts // width
+        self.fact_slot, self.fact_is_date = facts // width, facts % width >= size
+        self.classing_slots = np.unique(slot[classing])
         self.facts, self.slots = Sets(owner, fact, size), Sets(owner, slot, size)
         self.dated = Sets(owner[value >= size], slot[value >= size], size)
         self.places = Sets(root[graph.placed[0]], graph.placed[1], size)
@@ -59,17 +64,22 @@ class Context:
     def signs(self, one: Ids, other: Ids) -> dict[str, Numbers]:
         """A number for each pair of roots and each kind of evidence."""
 
-        def total(pair: Ids, weights: Numbers | None = None) -> Numbers:
+        def total(pair: Ids, weights: Numbers | Flags | None = None) -> Numbers:
             return np.bincount(pair, weights, len(one)).astype(float)
 
         pair, neighbour = self.neighbours.shared(one, other)
         shared, neighbours = total(pair), total(pair, self.neighbours.rarity(neighbour))
+        telling = total(pair, ~self.classes.has(one[pair], neighbour))
         linked = self.links.has(one, other)
         fewest = np.minimum(self.neighbours.sizes[one], self.neighbours.sizes[other])
 
         pair, fact = self.facts.shared(one, other)
         slot, rarity = self.fact_slot[fact], self.facts.rarity(fact)
         unique_values = total(pair, (slot % 2 == 0) & np.isin(slot + 1, self.graph.unique_slots))
+        unique_slots, dates = (
+            total(pair, (slot % 2 == 1) & self.declared[slot ^ 1]),
+            total(pair, self.fact_is_date[fact]),
+        )
         agreed = Sets(pair, slot, len(one))
         facts, as_objects = total(pair, rarity * (slot % 2 == 0)), total(pair, rarity * (slot % 2))
 
@@ -80,6 +90,7 @@ class Context:
         )
         dated = self.dated.has(one[pair], slot) & self.dated.has(other[pair], slot) & (slot % 2 == 0)
         hard = differ & (self.declared[slot] | (dated & (self.uniqueness[slot] > 0)))
+        rivals = differ * self.uniqueness[slot] * (slot % 2 == 0)
 
         places = total(self.places.shared(one, other)[0])
         placed = (self.places.sizes[one] > 0) & (self.places.sizes[other] > 0)
@@ -96,7 +107,15 @@ class Context:
             "subjects": (self.subjects[one] & self.subjects[other]).astype(float),
             "alias": self.aliases.has(one, other).astype(float),
             "linked": linked * self.link_weight,
-            "rivals": np.log1p(total(pair, differ * self.uniqueness[slot] * (slot % 2 == 0))),
+            "rivals": np.log1p(total(pair, rivals)),
+            # How many slots with one value they differ in, and how many neighbours they share that are no mere class.
+            "contested": total(pair, (rivals > 0) & ~np.isin(slot, self.classing_slots)),
+            "telling": telling,
+            "unique_slot": unique_slots,
+            "same_date": dates,
+            "person": self.person[one].astype(float),
+            "one_person": (self.person[one] != self.person[other]).astype(float),
+            "place": ((self.place[one] | self.place[other]) & ~self.person[other]).astype(float),
             "conflict": np.minimum(total(pair, hard), 2),
             "places": places / np.maximum(self.places.sizes[one], 1),
             "elsewhere": (placed & (places == 0)).astype(float),

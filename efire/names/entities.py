@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise, product
+from typing import Self
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from efire.names.clusters import Clusters
 from efire.names.context import Context
 from efire.names.graph import Findings, Graph, Merge, Numbers
 from efire.names.habits import Habits, borne_out, habits_of, kept_apart
+from efire.names.kin import may_be_kin
 from efire.names.likeness import PRIORS, Likeness, is_form
 from efire.names.odds import WEIGHTS, log_odds
 from efire.names.pairs import Lexicon, Pairs, pairs_of_forms
+from efire.names.sorts import Sorts
 from efire.names.values import year_of
 from efire.names.word_signs import word_signs
 from efire.names.words import core, spelling
@@ -21,6 +24,8 @@ from efire.names.words import core, spelling
 # The least confidence of a merge, and of a near miss.
 THRESHOLDS = {"safe": 0.8, "eager": 0.35}
 NEAR = 0.25
+# The most that the log-odds of kin can be.
+KIN = 0.5
 # Merges give names new neighbours in common, so those that are left are weighed again.
 ROUNDS = 3
 DOUBTS = {
@@ -28,8 +33,8 @@ DOUBTS = {
     "conflict": "they have different values where there can be one",
     "other_type": "their types differ",
 }
-# A cluster keeps the fuller name of these. Of other shortenings it does unless that is far the rarer.
-CUT_SHORT = (Likeness.SURNAME, Likeness.ACCENTS)
+# A cluster keeps the fuller name of these, unless that is far the rarer.
+CUT_SHORT = (Likeness.ACCENTS, Likeness.ACCENTED_WORD, Likeness.ACRONYM, Likeness.INITIALS)
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -38,6 +43,13 @@ class Weighed:
     pairs: Pairs
     signs: dict[str, Numbers]
     odds: Numbers
+    # The most that the odds can be.
+    ceiling: Numbers
+
+    @classmethod
+    def of(cls, pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Self:
+        ceiling = np.where(may_be_kin(pairs, signs, habits), KIN, np.inf)
+        return cls(pairs, signs, np.minimum(log_odds(pairs, signs, habits), ceiling), ceiling)
 
 
 def merge_entities(graph: Graph, mode: str) -> Findings:
@@ -52,7 +64,7 @@ def merge_entities(graph: Graph, mode: str) -> Findings:
     merger.habits = habits_of(graph, weighed.pairs, weighed.signs, forms_borne_out)
     # Eagerness rests on neighbours in common, so it goes only as far as they are trusted.
     merger.threshold += (THRESHOLDS["safe"] - merger.threshold) * (1 - merger.habits.trust)
-    weighed = replace(weighed, odds=log_odds(weighed.pairs, weighed.signs, merger.habits))
+    weighed = Weighed.of(weighed.pairs, weighed.signs, merger.habits)
     for rounds_left in reversed(range(ROUNDS)):
         if not merger.decide(weighed) or not rounds_left:
             break
@@ -61,9 +73,9 @@ def merge_entities(graph: Graph, mode: str) -> Findings:
 
 
 def _all_pairs(merger: "Merger", forms: Pairs) -> tuple[Pairs, dict[str, Numbers]]:
-    lexicon = Lexicon(merger.graph, merger.cores, merger.clusters.root)
+    lexicon = Lexicon(merger.graph, merger.cores, merger.clusters.root, merger.sorts)
     pairs = Pairs.joined(forms, lexicon.pairs(merger.context.neighbours, merger.context.places))
-    return pairs, word_signs(pairs, lexicon)
+    return pairs, word_signs(pairs, lexicon, merger.context.neighbours)
 
 
 class Merger:
@@ -88,13 +100,18 @@ class Merger:
         self.cut_short: set[int] = set()
         self.local: list[Merge] = []
         self.near: list[Merge] = []
-        self._context, self._steps = Context(graph, self.clusters.root, self.years), len(self.clusters.steps)
+        self.sorts = Sorts(graph)
+        self._read_context()
+
+    def _read_context(self) -> None:
+        self._context = Context(self.graph, self.clusters.root, self.years, self.sorts)
+        self._steps = len(self.clusters.steps)
 
     @property
     def context(self) -> Context:
         if self._steps < len(self.clusters.steps):
             del self._context
-            self._context, self._steps = Context(self.graph, self.clusters.root, self.years), len(self.clusters.steps)
+            self._read_context()
         return self._context
 
     def weigh(self, pairs: Pairs, signs: dict[str, Numbers]) -> Weighed:
@@ -103,7 +120,8 @@ class Merger:
         pairs = pairs[open_]
         signs = {sign: values[open_] for sign, values in signs.items()}
         signs |= self.context.signs(root[pairs.name], root[pairs.other])
-        return Weighed(pairs, signs, log_odds(pairs, signs, self.habits))
+        signs["single"] = (self.lengths[pairs.name] == 0).astype(float)
+        return Weighed.of(pairs, signs, self.habits)
 
     def decide(self, weighed: Weighed) -> bool:
         """Join each name to the best of those that it may stand for, the longest names first. Say whether any did."""
@@ -158,7 +176,9 @@ class Merger:
         self.spent[int(is_form(likeness)), [merge.name] if is_form(likeness) else members] = True
         one_word = likeness in (Likeness.END, Likeness.START) and not self.lengths[merge.name]
         usual = names.mentions[merge.other] * 4 >= names.mentions[merge.name]
-        if likeness in CUT_SHORT or (usual and (one_word or likeness in (Likeness.ACRONYM, Likeness.INITIALS))):
+        # Mexico is not to be spelt México for the sake of a few mentions.
+        always = likeness == Likeness.SURNAME or (likeness == Likeness.ACCENTS and self.lengths[merge.name])
+        if always or (usual and (one_word or likeness in CUT_SHORT)):
             self.cut_short.update(each for each in members if not spelling(names.text[each]).legal_form)
         self.clusters.join(merge)
 
@@ -180,7 +200,7 @@ class Merger:
             # Its facts in other documents, and the other names that it fits, say nothing here.
             odds = weighed.odds[there] + WEIGHTS["places"] * (1 - weighed.signs["places"][there])
             odds -= WEIGHTS["crowd"] * weighed.signs["crowd"][there].clip(max=1)
-            chances = _chances(odds)
+            chances = _chances(np.minimum(odds, weighed.ceiling[there]))
             best = there[int(np.argmax(chances))]
             if self._is_clear(chances):
                 other = int(weighed.pairs.other[best])
@@ -200,8 +220,8 @@ class Merger:
         def preference(name: int) -> tuple[float, ...]:
             text = names.text[name]
             return (
-                name in self.cut_short,
                 _is_untidy(text),
+                name in self.cut_short,
                 -names.mentions[name] * _care(text),
                 text.isupper() or text.islower(),
                 spelling(text).article,
@@ -248,9 +268,12 @@ def _reason(weighed: Weighed, place: int) -> str:
         parts.append("a fact says that they are one")
     if signs["unique_value"]:
         parts.append("a value that only one thing can have")
+    if signs.get("stated"):
+        parts.append("a fact says what the longer name adds")
     if shared := int(signs["shared"]):
         parts.append(f"{shared} neighbour{'s' * (shared > 1)} in common")
     if signs["places"]:
         parts.append("both in one text")
     doubts = [words for sign, words in DOUBTS.items() if signs[sign]]
+    doubts += ["two things of one family can have such names"] * bool(weighed.odds[place] == weighed.ceiling[place])
     return "; ".join(parts) + (f", though {' and '.join(doubts)}" if doubts else "")

@@ -87,8 +87,9 @@ class Graph:
     # Each (entity, place), where a place is a document or else a sentence. Documents come first.
     placed: tuple[Ids, Ids]
     documents: int
-    # Each (entity, type).
+    # Each (entity, type), and the types' names.
     typed: tuple[Ids, Ids]
+    types: list[str]
 
     def under(self, relations: Findings) -> "Graph":
         """With its triples under the relations that are kept."""
@@ -135,4 +136,5 @@ def load_graph(db: Database) -> Graph:
         (placed[0], placed[1]),
         db.value("SELECT count(document) FROM places"),
         (typed[0], typed[1]),
+        db.values("SELECT DISTINCT type FROM node_types ORDER BY type"),
     )

@@ -13,6 +13,8 @@ from efire.names.pairs import Pairs
 
 # Where this share of the lookalikes that have a neighbour in common are linked, and so differ, trust falls to 1/e.
 DENSE = 0.2
+# So many short names that share neighbours with their long ones are no accident of a few families.
+MANY = 25
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Habits:
     trust: float = 1
     # For each likeness, from 0 to 1: how far such pairs share neighbours as often as two forms of one name do.
     trends: Numbers = field(default_factory=lambda: np.zeros(len(Likeness)))
+    # Whether it has no capitals to mark a name's words, and shortens names as a matter of course.
+    shortening: bool = False
 
 
 def borne_out(signs: dict[str, Numbers]) -> Flags:
@@ -39,7 +43,8 @@ def habits_of(graph: Graph, pairs: Pairs, signs: dict[str, Numbers], forms_borne
     trends = _counts(pairs, clear & borne_out(signs)) / (forms_borne_out * _counts(pairs, clear) + 10)
     # Input that shortens names in one way is likely to do so in others.
     trends = np.maximum(trends, 0.5 * min(trends.max(), 1) * ~is_form(np.arange(len(Likeness)))).clip(max=1)
-    return Habits(graph.cased, kept_apart(graph, pairs), trust, trust * trends)
+    shortening = not graph.cased and (clear & borne_out(signs)).sum() >= MANY and trust * trends.max() > 0.7
+    return Habits(graph.cased, kept_apart(graph, pairs), trust, trust * trends, bool(shortening))
 
 
 def kept_apart(graph: Graph, pairs: Pairs) -> Numbers:

@@ -1,6 +1,7 @@
 """The ways in which one name can resemble another, and which of them holds for two names."""
 
 import re
+from collections import Counter
 from enum import IntEnum, auto
 from typing import Any
 
@@ -12,6 +13,9 @@ from efire.names.words import is_numeral, singular, spelling, unaccented, words_
 # They tie a name to another thing, as in "government of India", and an acronym skips them.
 JOINERS = frozenset("of and or in at on for to by with from the v vs de del la le di du da von van".split())  # noqa: SIM905
 _FORMULA = re.compile(r"[^\W\d_]\d|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]{2}")
+_DASHED = re.compile(r"[-–—/] \w+$")
+_VOWELS = frozenset("aeiouy")
+_DOUBLED = re.compile(r"(.)\1")
 _QUALIFIER = re.compile(r"[\s_]\(|,[\s_]")
 
 
@@ -19,14 +23,17 @@ class Likeness(IntEnum):
     SPELLING = 0
     CAPITAL = auto()
     CAPITALS = auto()
+    CODE = auto()
     ARTICLE = auto()
     LEGAL_FORM = auto()
     OTHER_LEGAL_FORM = auto()
     ACCENTS = auto()
+    ACCENTED_WORD = auto()
     SPACING = auto()
     JOINED = auto()
     POSSESSIVE = auto()
     PLURAL = auto()
+    PLURAL_WORD = auto()
     PLURAL_NAME = auto()
     SURNAME = auto()
     END = auto()
@@ -38,6 +45,7 @@ class Likeness(IntEnum):
     ACRONYM = auto()
     INITIALS = auto()
     TYPO = auto()
+    LETTER = auto()
     ORDER = auto()
     NICKNAME = auto()
 
@@ -47,14 +55,17 @@ PRIORS = {
     Likeness.SPELLING: (6.0, "the same but for case or punctuation"),
     Likeness.CAPITAL: (1.0, "the same but for a capital"),
     Likeness.CAPITALS: (0.5, "the same but for capitals"),
+    Likeness.CODE: (0.5, "a formula or a code, with other capitals"),
     Likeness.ARTICLE: (4.0, "the same but for an article"),
     Likeness.LEGAL_FORM: (4.0, "the same but for a legal form"),
     Likeness.OTHER_LEGAL_FORM: (-0.5, "one name with two legal forms"),
     Likeness.ACCENTS: (3.5, "the same without accents"),
+    Likeness.ACCENTED_WORD: (1.0, "one word with and without accents"),
     Likeness.SPACING: (3.5, "the same but for spacing"),
     Likeness.JOINED: (1.0, "the same but for a space"),
     Likeness.POSSESSIVE: (1.0, "a name and its possessive"),
     Likeness.PLURAL: (3.0, "a noun and its plural"),
+    Likeness.PLURAL_WORD: (0.8, "a word and its plural"),
     Likeness.PLURAL_NAME: (0.8, "a name and its plural"),
     Likeness.SURNAME: (0.9, "a name and its last word"),
     Likeness.END: (-0.3, "one name ends the other"),
@@ -65,7 +76,8 @@ PRIORS = {
     Likeness.GLOSS: (4.0, "a name with its acronym in brackets"),
     Likeness.ACRONYM: (-0.6, "a name and its acronym"),
     Likeness.INITIALS: (0.6, "the same with words cut short"),
-    Likeness.TYPO: (-0.3, "the same but for a letter"),
+    Likeness.TYPO: (-0.3, "the same but for a typo"),
+    Likeness.LETTER: (-0.3, "the same but for a letter"),
     Likeness.ORDER: (0.0, "the same words in another order"),
     Likeness.NICKNAME: (-3.0, "the same initial and last word"),
 }
@@ -84,12 +96,14 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
     bare, other_bare = unaccented(text), unaccented(other_text)
     letters, other_letters = bare.replace(" ", ""), other_bare.replace(" ", "")
     found = [Likeness.SPELLING]
-    if one.article != two.article:
-        found.append(Likeness.ARTICLE)
     if one.legal_form != two.legal_form:
         found.append(Likeness.OTHER_LEGAL_FORM if one.legal_form and two.legal_form else Likeness.LEGAL_FORM)
+    if one.article != two.article:
+        found.append(Likeness.ARTICLE)
     if (text == bare) != (other_text == other_bare):
-        found.append(Likeness.ACCENTS)
+        # An accent makes another word of año and rosé.
+        word = len(one.words) == 1 and (len(bare) < 5 or is_ordinary(bare) or (cased and name.islower()))
+        found.append(Likeness.ACCENTED_WORD if word else Likeness.ACCENTS)
     elif text != bare and singular(text.replace(" ", "")) != singular(other_text.replace(" ", "")):
         return None
     if re.findall(r"\d+", bare) != re.findall(r"\d+", other_bare):
@@ -107,12 +121,18 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
         # The iPhone 4s is no plural, and Apple computers are not Apple Computer.
         if last.rstrip("s")[-1:].isdigit() or (cased and several and last.istitle() != other_last.istitle()):
             return None
-        common = (cased and not last.istitle() and not other_last.istitle()) or (several and is_ordinary(one.words[-1]))
-        found.append(Likeness.PLURAL if common else Likeness.PLURAL_NAME)
+        # Nor is SARS, as CEOs is.
+        ordinary = is_ordinary(one.words[-1]) and is_ordinary(two.words[-1])
+        named = last.istitle() or other_last.istitle() or max(last, other_last, key=len).isupper()
+        if (cased and not named) or (several and ordinary):
+            found.append(Likeness.PLURAL)
+        else:
+            found.append(Likeness.PLURAL_WORD if (ordinary or several) and not cased else Likeness.PLURAL_NAME)
     if name[0].isdigit() and _capitals_tell(name, other):
         return None  # 5 mW and 5 MW
     if _capitals_tell(name, other):
-        found.append(Likeness.CAPITALS)
+        code = is_formula(name) and not name.islower() and not other.islower()
+        found.append(Likeness.CODE if code else Likeness.CAPITALS)
     elif cased and len(one.words) == 1 and name.islower() != other.islower() and is_ordinary(text):
         found.append(Likeness.CAPITAL)
     return min(found, key=lambda likeness: PRIORS[likeness][0])
@@ -129,8 +149,9 @@ def _capitals_tell(name: str, other: str) -> bool:
     return letters <= 2 or any(letters == 3 or not word.isalpha() for word in inside)
 
 
-def is_personal(name: str, cased: bool) -> bool:
-    """Whether it could be given names and a surname. Air Canada and South Sudan begin with an ordinary word."""
+def is_personal(name: str, cased: bool, person: bool) -> bool:
+    """Whether it could be given names and a surname. Air Canada and South Sudan begin with an ordinary word,
+    which only a known `person` may do."""
     words = words_of(name)
     cased = cased and not name.isupper()
     shaped = all(
@@ -139,7 +160,7 @@ def is_personal(name: str, cased: bool) -> bool:
         and (not cased or (word[0].isupper() and (len(word) == 1 or not word.isupper())))
         for word in words
     )
-    return shaped and len(words) <= 3 and not is_ordinary(words[0].lower())
+    return shaped and len(words) <= 3 and not _DASHED.search(name) and (person or not is_ordinary(words[0].lower()))
 
 
 def is_formula(name: str) -> bool:
@@ -168,7 +189,7 @@ def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
     if any(map(is_numeral, ours + theirs)) and not _abbreviates(ours, theirs):
         return None
     if len(ours) == len(theirs) == 1 and len(short) == len(long) and _is_typo(ours[0], theirs[0]):
-        return Likeness.TYPO
+        return Likeness.TYPO if is_slip(ours[0], theirs[0]) else Likeness.LETTER
     if len(ours) == len(short):
         return None
     if _abbreviates(ours, theirs) or _abbreviates(theirs, ours):
@@ -188,6 +209,19 @@ def _is_typo(word: str, other: str) -> bool:
     )
 
 
+def is_slip(word: str, other: str) -> bool:
+    """Of words that are one edit apart. A first letter or a vowel makes another word: methanol, hexene, Francisca."""
+    if is_doubling(word, other):
+        return True
+    changed = set(Counter(word) - Counter(other)) | set(Counter(other) - Counter(word))
+    ending = word[-1] != other[-1] and not _VOWELS.isdisjoint(word[-1] + other[-1])
+    return word[0] == other[0] and not ending and not (len(changed) == 2 and changed <= _VOWELS)
+
+
+def is_doubling(text: str, other: str) -> bool:
+    return _DOUBLED.sub(r"\1", text) == _DOUBLED.sub(r"\1", other)
+
+
 def _abbreviates(short: list[str], long: list[str]) -> bool:
     """As "w r" does "william ross", and "la" does "los angeles"."""
     if not all(word.isalpha() and (len(word) == 1 or not is_numeral(word)) for word in short + long):
@@ -198,7 +232,7 @@ def _abbreviates(short: list[str], long: list[str]) -> bool:
 
 
 def _is_cut_from(cut: str, whole: str) -> bool:
-    """As J, Ft and Jon are from John, Fort and Jonathan. Korea is not from Korean, nor Prince from Princess."""
+    """As J, Ft and Jon are from John, Fort and Jonathan. Korea is not from Korean, nor Mr from Mrs."""
     if len(cut) <= 2:
-        return len(cut) < len(whole) and cut in (whole[: len(cut)], whole[0] + whole[-1])
+        return len(whole) >= 2 * len(cut) and cut in (whole[: len(cut)], whole[0] + whole[-1])
     return whole.startswith(cut) and len(whole) > len(cut) + 2 and not is_ordinary(cut)

@@ -38,6 +38,7 @@ WEIGHTS = {
     "crowd": -0.6,
     "one_word": -0.5,
     "more_words": -0.2,
+    "stated": 1.5,
     "letters": 1.2,
     "proper": 1.1,
     "known": -2.0,
@@ -56,8 +57,7 @@ SHARING = ("facts", "slot_values", "neighbours", "share", "slots", "usual_word")
 OF_FORMS = ("facts", "unique_value", "slot_values", "neighbours", "share", "alias", "linked", "conflict", "other_type")
 _PRIORS = np.array([PRIORS[likeness][0] for likeness in Likeness])
 # Bill and bill, William and Williams.
-_HOMONYMS = (Likeness.CAPITAL, Likeness.CAPITALS, Likeness.PLURAL_NAME)
-_EXTENDED = (Likeness.END, Likeness.ENDS, Likeness.PART)
+_HOMONYMS = (Likeness.CAPITAL, Likeness.CAPITALS, Likeness.CODE, Likeness.PLURAL_WORD, Likeness.PLURAL_NAME)
 # Rivals for one slot are seldom alike in these ways.
 _REWRITTEN = (Likeness.ACRONYM, Likeness.INITIALS, Likeness.ORDER, Likeness.QUALIFIER)
 
@@ -82,12 +82,4 @@ def log_odds(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Numbers
     # Of the pairs that would be one, a share is two by the KB's own standard.
     chances = (1 - habits.kept_apart) / (1 + np.exp(-_PRIORS))
     priors = np.log(chances / (1 - chances))
-    odds = priors[pairs.likeness] + sum(WEIGHTS[sign] * values for sign, values in terms(pairs, signs, habits))
-    # Siblings share a surname and all their neighbours, and German shares its own with Germans.
-    kin = (pairs.likeness == Likeness.NICKNAME) | ((pairs.likeness == Likeness.PLURAL_NAME) & habits.cased)
-    # So do John Adams and John Quincy Adams, Sudan and South Sudan, and a father and his Jr. A capital marks the added
-    # word as part of the name. Only what one thing alone can have speaks for these.
-    kin |= (signs["unique_value"] == 0) & (
-        (np.isin(pairs.likeness, _EXTENDED) & habits.cased) | (signs.get("numeral", 0) > 0)
-    )
-    return np.asarray(np.where(kin & (signs["alias"] == 0), np.minimum(odds, 0.5), odds))
+    return np.asarray(priors[pairs.likeness] + sum(WEIGHTS[sign] * by for sign, by in terms(pairs, signs, habits)))

@@ -10,21 +10,24 @@ from typing import Self
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Hamming
 
+from efire.names.dictionary import is_word
 from efire.names.graph import Flags, Graph, Ids
 from efire.names.likeness import (
     JOINERS,
     Likeness,
     acronyms,
     head_length,
+    is_doubling,
     is_formula,
     is_personal,
     likeness_of_forms,
     likeness_of_words,
 )
 from efire.names.sets import Sets
-from efire.names.words import accents_differ, singular, spelling
+from efire.names.sorts import Sorts
+from efire.names.words import accents_differ, singular, spelling, words_of
 
 # A name is compared with this many other forms of itself, and this many names beside it in the alphabet.
 FORMS_COMPARED, WINDOW = 6, 3
@@ -87,8 +90,8 @@ def pairs_of_forms(graph: Graph, cores: list[str]) -> Iterator[tuple[int, int, i
 class Lexicon:
     """The names that differ by more than their form, one of each."""
 
-    def __init__(self, graph: Graph, cores: list[str], root: Ids) -> None:
-        self.graph, self.cores, self.root = graph, cores, root
+    def __init__(self, graph: Graph, cores: list[str], root: Ids, sorts: Sorts) -> None:
+        self.graph, self.cores, self.root, self.sorts = graph, cores, root, sorts
         self.ids: dict[str, int] = {}
         self.names = []
         for name in np.argsort(-graph.entities.mentions, kind="stable").tolist():
@@ -133,12 +136,15 @@ class Lexicon:
                 words = words[:head]
             for kept, likeness in _choices(len(words)):
                 if (short := find(" ".join([words[place] for place in kept]))) is not None:
-                    surname = likeness == Likeness.END and len(kept) == 1 and is_personal(text[long], self.graph.cased)
+                    surname = likeness == Likeness.END and len(kept) == 1 and self._is_person(long)
                     yield short, long, Likeness.SURNAME if surname else likeness
             if len(words) > 1 and words[0][0] + words[-1][0] in ends:
                 for letters in sorted(acronyms(words)):
                     for short in spelt_out.get(letters, ()):
                         yield short, long, Likeness.ACRONYM
+
+    def _is_person(self, name: int) -> bool:
+        return is_personal(self.graph.entities.text[name], self.graph.cased, self.sorts.person[name])
 
     def _acronyms(self) -> dict[str, list[int]]:
         """The names that could be acronyms, by their letters."""
@@ -168,7 +174,25 @@ class Lexicon:
                 continue
             shorter = likeness in (Likeness.PART, Likeness.INITIALS)
             name, other = sorted((one, two), key=self._length if shorter else self._standing)
+            if likeness == Likeness.TYPO and not self._is_accident(name, other):
+                likeness = Likeness.LETTER
             yield name, other, likeness
+
+    def _is_accident(self, name: int, other: int) -> bool:
+        """A misspelling is the rarer, or the one that is no word. In a code such as VEGFA, each letter counts."""
+        names = self.graph.entities
+        ours, theirs = (set(words_of(names.text[each])) for each in (name, other))
+        if self.graph.cased and any(word.isupper() for word in ours ^ theirs):
+            return False
+        # So does one that takes the place of another in a term: chloride, chlorite.
+        if Hamming.distance(self.cores[name], self.cores[other]) == 1 and not all(map(str.istitle, ours ^ theirs)):
+            return False
+        return bool(
+            names.known[other]
+            or names.mentions[other] >= 2 * names.mentions[name]
+            or is_doubling(self.cores[name], self.cores[other])
+            or any(is_word(word.lower()) for word in ours ^ theirs)
+        )
 
     def _length(self, name: int) -> int:
         return len(self.cores[name])

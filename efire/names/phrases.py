@@ -17,7 +17,10 @@ NEGATIONS = frozenset(
     fail refuse deny stop cease may might could would should will plan want
     try attempt allegedly almost nearly""".split()  # noqa: SIM905
 )
+# The dictionary has these as words of their own.
+_PLAIN_PARTICIPLES = frozenset(("born", "found", "set", "put", "run", "cut", "read", "hit", "split", "spread"))
 _CONTRARY_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "de", "non", "anti", "mis", "counter")
+_DIRECTION = re.compile(r"^(up|down|over|under|hyper|hypo|pre|post|sub|super|in|out|ex)(?=...)")
 # Relations that differ by one of these pairs often hold between the same things, and are opposites still.
 _OPPOSITES = [
     [set(side.split()) for side in line.split("|")]
@@ -35,6 +38,8 @@ _OPPOSITES = [
         "approve accept allow | reject forbid ban",
         "activate promote cause induce upregulate enable | inhibit prevent treat suppress downregulate block disable",
         "include | exclude",
+        "send give teach | receive get learn study",
+        "father son brother husband | mother daughter sister wife",
         "north east | south west",
     )
 ]
@@ -45,6 +50,14 @@ class Phrase(NamedTuple):
 
     words: tuple[str, ...]
     inverse: bool
+
+    @property
+    def key(self) -> str:
+        """The same for "place of birth" and "birthplace", and not for "re-sign" and "resign"."""
+        words = self.words
+        if [word for word in words if word in PREPOSITIONS] == ["of"] and "of" in words[1:-1]:
+            words = words[words.index("of") + 1 :] + words[: words.index("of")]
+        return "".join(word + " " * (word in ("re", "no", "not")) for word in words)
 
     @property
     def content(self) -> frozenset[str]:
@@ -74,10 +87,10 @@ def phrase(name: str) -> Phrase:
             break
         passive |= words.pop(0) in BE
     lemmas = [lemma("a" if word == "an" else word) for word in words]
-    if len(words) > 1 and words[-1] == "by" and (passive or _is_participle(words[-2])):
+    if len(words) > 1 and words[-1] == "by" and (passive or is_participle(words[-2])):
         return Phrase(tuple(lemmas[:-1]), inverse=True)
     # "was defeated" is not "defeated", nor "was sold to" "sells to"; "was born in" is "born in".
-    if passive and _is_participle(words[-1]):
+    if passive and is_participle(words[-1]):
         lemmas.insert(0, "be")
     return Phrase(tuple(lemmas), inverse=False)
 
@@ -86,15 +99,14 @@ def _is_adverb(word: str) -> bool:
     return word in ("also", "now", "then") or (len(word) > 5 and word.endswith("ly") and is_ordinary(word[:-2]))
 
 
-def _is_participle(word: str) -> bool:
-    return word.endswith("ed") or (lemma(word) != word and not word.endswith(("s", "ing")))
+def is_participle(word: str) -> bool:
+    return (
+        word.endswith("ed") or word in _PLAIN_PARTICIPLES or (lemma(word) != word and not word.endswith(("s", "ing")))
+    )
 
 
-def held_earlier(name: str, other: str) -> bool:
-    """As "worked for" did, against "works for"."""
-    then, now = plain_words(name)[0], plain_words(other)[0]
-    past = then in ("was", "were", "had") or (then not in BE | HAVE and _is_participle(then))
-    return past and (now in ("is", "are", "has") or (now.endswith("s") and lemma(now) != now))
+def _stem(word: str) -> str:
+    return lemma(_DIRECTION.sub("", word))
 
 
 def are_opposed(one: Phrase, two: Phrase) -> bool:
@@ -102,6 +114,8 @@ def are_opposed(one: Phrase, two: Phrase) -> bool:
     if not NEGATIONS.isdisjoint(ours | theirs):
         return True
     if any((ours & left and theirs & right) or (ours & right and theirs & left) for left, right in _OPPOSITES):
+        return True
+    if any(_stem(ours_word) == _stem(word) for ours_word in ours for word in theirs):
         return True
     return any(
         long.startswith(prefix) and long != prefix and lemma(long.removeprefix(prefix)) == short

@@ -8,21 +8,14 @@ import numpy as np
 
 from efire.engine.database import Database
 from efire.names.graph import Graph, Ids, Merge
+from efire.names.sorts import KINDS, PERSON
 from efire.names.values import year_of
 from efire.names.words import spelling
 
 PERSONAL = {"he", "she", "him", "her", "his", "himself", "herself"}
 PRONOUNS = PERSONAL | {"it", "its", "itself", "they", "them", "their", "we", "this", "these", "those"}
-# The types of the schema and of the mentions count too. "The moon" is of no kind, and so is a name.
-KINDS = set(
-    """film movie book novel album song series show game band group team club company firm business organization
-    organisation agency institution university school city town village country state region river building station
-    airport ship man woman person author artist actor singer player director founder patient product device system
-    project study paper article model method drug disease material compound""".split()  # noqa: SIM905
-)
 _SUBJECTIVE = {"he", "she", "it", "they", "we", "this", "these", "those"}
 _DESCRIPTION = re.compile(r"(the|this|these|those|his|her|its|their)[ _](\w+)", re.I)
-_PERSON = re.compile(r"person|people|human|per$")
 
 
 def find_references(graph: Graph, types: Collection[str]) -> dict[int, str]:
@@ -38,6 +31,7 @@ def find_references(graph: Graph, types: Collection[str]) -> dict[int, str]:
                 found[name] = word
         elif (parts := _DESCRIPTION.fullmatch(text)) and (parts[2].islower() or not graph.cased):
             noun = parts[2].lower()
+            # "The moon" is of no kind, and so is a name.
             if noun in KINDS or noun in types or (parts[1].lower() != "the" and graph.cased):
                 found[name] = noun if parts[1].lower() in ("the", "this") else ""
     judged = {name for merge in names.same for name in (merge.name, merge.other)}
@@ -75,7 +69,7 @@ def _referent(
 
     def is_personal(name: int) -> bool:
         if types[name]:
-            return any(map(_PERSON.match, types[name]))
+            return any(map(PERSON.match, types[name]))
         spelt = spelling(text[name])
         return (
             2 <= len(spelt.words) <= 4

@@ -9,13 +9,15 @@ from efire.names.clusters import Clusters
 from efire.names.dictionary import is_word
 from efire.names.graph import BELIEVED, Findings, Graph, Ids, Merge
 from efire.names.pairs import one_edit_apart
-from efire.names.phrases import Phrase, are_opposed, held_earlier, phrase, plain_words
+from efire.names.phrases import Phrase, are_opposed, phrase, plain_words
+from efire.names.senses import Sense, senses_of
 from efire.names.sets import Sets
 
 THRESHOLDS = {"safe": 0.8, "eager": 0.55}
 NEAR = 0.45
 # A pair of entities, or an entity, that more relations than this have says little about any two of them.
 FEW_RELATIONS = 12
+TRIPLES_READ = 2000
 
 
 def merge_relations(graph: Graph, entity: Ids, mode: str) -> Findings:
@@ -44,6 +46,8 @@ class Merger:
         believed = graph.belief >= BELIEVED
         self.subject, self.object = entity[graph.subject[believed]], entity[graph.object[believed]]
         self.relation, self.entities = graph.relation[believed], len(entity)
+        self.entity_text = graph.entities.text
+        self.triples = Sets(self.relation, np.arange(len(self.relation)), len(self.names))
         self.phrases = {name: phrase(self.names.text[name]) for name in np.flatnonzero(~self.names.opaque).tolist()}
         self.phrases = {name: each for name, each in self.phrases.items() if each.words}
         # Whether each relation runs against its cluster's root.
@@ -96,12 +100,16 @@ class Merger:
         """Case styles, inflections and the passive."""
         groups = defaultdict(list)
         for name, each in self.phrases.items():
-            groups["".join(each.words)].append(name)
-        pairs = []
+            groups[each.key].append(name)
+        pairs, text = [], self.names.text
+        senses: dict[int, Sense] = {}
         for group in groups.values():
-            group.sort(key=lambda name: (not self.names.known[name], self.preference(name)))
-            pairs += [(name, other) for place, name in enumerate(group) for other in group[: min(place, 8)]]
-        text = self.names.text
+            if len(group) > 1:
+                group.sort(key=lambda name: (not self.names.known[name], self.preference(name)))
+                senses |= dict(zip(group, self._senses(group), strict=True))
+                for place, name in enumerate(group):
+                    alike = [other for other in group[:place] if senses[other] == senses[name]]
+                    pairs += [(name, other) for other in dict.fromkeys(group[: min(place, 8)] + alike[:1])]
         for (name, other), aligned, crossed in zip(pairs, *self._shared_entities(pairs), strict=True):
             turned = self.phrases[name].inverse != self.phrases[other].inverse
             borne_out, belied = (crossed, aligned) if turned else (aligned, crossed)
@@ -109,18 +117,39 @@ class Merger:
                 yield Merge(name, other, 0.99, "the same words")
             elif belied > 2 * borne_out + 1:
                 yield Merge(name, other, 0.5, "the same words, but used the other way round", not turned)
-            elif not turned and self.names.known[other] and held_earlier(text[name], text[other]):
-                # Its constraints are of the present: a past employer is no rival of today's.
-                yield Merge(name, other, 0.5, "the same words, in the past")
+            elif senses[name][1:] != senses[other][1:]:
+                yield Merge(name, other, 0.5, "the same words, perhaps in another sense", turned)
+            elif senses[name].past != senses[other].past:
+                sure = 0.5 if self.names.known[other] else 0.6
+                yield Merge(name, other, sure, "the same words, of the past and of the present", turned)
             elif not turned:
                 yield Merge(name, other, 0.95, "another form of the same words")
             else:
+                passive, active = (name, other) if self.phrases[name].inverse else (other, name)
                 # Alone, "award" may be a noun, and then is not "awarded by" turned round.
-                active = other if self.phrases[name].inverse else name
                 bare = tuple(plain_words(text[active])) == self.phrases[active].words
-                yield Merge(
-                    name, other, 0.6 if bare and not borne_out else 0.9, "the same verb, in the other voice", True
-                )
+                sure = 0.9 if borne_out or not bare else 0.6
+                if self._has_no_agent(passive, active):
+                    sure = 0.3
+                yield Merge(name, other, sure, "the same verb, in the other voice", True)
+
+    def _senses(self, group: list[int]) -> list[Sense]:
+        ends = (self._ends(name)[:: -1 if self.phrases[name].inverse else 1] for name in group)
+        pairs = [set(zip(*each, strict=True)) for each in ends]
+        return senses_of([self.names.text[name] for name in group], self.names.known[group].tolist(), pairs)
+
+    def _ends(self, name: int) -> list[list[int]]:
+        """The subjects and the objects of some of a relation's triples."""
+        triples = self.triples.of(name)[:TRIPLES_READ]
+        return [self.subject[triples].tolist(), self.object[triples].tolist()]
+
+    def _has_no_agent(self, passive: int, active: int) -> bool:
+        """As in "increased by 5%" and "travelled by train": what follows is unlike all that do it."""
+        subjects, objects, doers = (
+            {_shape(self.entity_text[entity]) for entity in side}
+            for side in self._ends(passive) + self._ends(active)[:1]
+        )
+        return objects.isdisjoint(doers) and ("number" in objects or not subjects.isdisjoint(doers))
 
     def _shared_entities(self, pairs: list[tuple[int, int]]) -> list[list[int]]:
         """How many entities each two relations have on the same side, and on opposite sides."""
@@ -142,8 +171,8 @@ class Merger:
         for one, two in one_edit_apart(ids):
             for wrong, right in ((one, two), (two, one)):
                 odd, usual = set(wrong.split()) - set(right.split()), set(right.split()) - set(wrong.split())
-                word = odd.pop() if len(odd) == len(usual) == 1 else ""
-                if len(word) > 3 and word.isalpha() and not is_word(word) and is_word(usual.pop()):
+                word, meant = (odd.pop(), usual.pop()) if len(odd) == len(usual) == 1 else ("", "")
+                if len(word) > 3 and word.isalpha() and not is_word(word) and is_word(meant) and word[0] == meant[0]:
                     yield Merge(ids[wrong], ids[right], 0.9, "the same but for a typo")
 
     def by_pairs(self) -> Iterator[Merge]:
@@ -163,6 +192,8 @@ class Merger:
                 sure = shared / (shared + 0.4 + 0.1 * (fewer - shared))
             else:
                 sure = (shared - 0.5) / (shared + 0.3 - 0.6 * likeness + 0.7 * (fewer - shared) + 0.3 * (more - fewer))
+            if _may_contrast(self.phrases[name], self.phrases[other]):
+                sure = min(sure, 0.7)
             reason = f"{shared} of their {more + fewer - shared} pairs of entities in common" + ", reversed" * turned
             yield Merge(
                 name,
@@ -181,6 +212,16 @@ class Merger:
         for name, each in self.phrases.items():
             if (other := plain.get(each.unmodified, name)) != name:
                 yield Merge(name, other, 0.6, "the same but for a modifier")
+
+
+def _may_contrast(one: Phrase, two: Phrase) -> bool:
+    """Opposites hold between the same things too. Only English ones are known, and not "draft pick, draft round"."""
+    siblings = one.content & two.content and len(one.content - two.content) == len(two.content - one.content) == 1
+    return bool(siblings) or not all(map(is_word, set(one.words) ^ set(two.words)))
+
+
+def _shape(name: str) -> str:
+    return "number" if name.lstrip("$€£")[:1].isdigit() else "noun" if name.islower() else "name"
 
 
 def _likeness(one: Phrase, two: Phrase) -> float:

@@ -7,6 +7,8 @@ import numpy as np
 from efire.names.graph import Numbers
 from efire.names.likeness import JOINERS, SHORTENINGS, Likeness
 from efire.names.pairs import Lexicon, Pairs
+from efire.names.sets import Sets
+from efire.names.sorts import BODIES, KINDS
 from efire.names.words import core, is_numeral, words_of
 
 
@@ -23,6 +25,10 @@ class Signs(NamedTuple):
     compound: bool = False
     # What is added is a name too: Home, Google Home.
     second_name: bool = False
+    # What is added says what it is: Tulane, Tulane University. It is `stated` if the graph says so of Tulane.
+    kind_word: bool = False
+    body_word: bool = False
+    stated: bool = False
     # How many other names have the added words, as many have University; and how many have those that are kept.
     usual_word: int = 0
     crowd: int = 0
@@ -33,7 +39,7 @@ class Signs(NamedTuple):
     proper: bool = False
 
 
-def word_signs(pairs: Pairs, lexicon: Lexicon) -> dict[str, Numbers]:
+def word_signs(pairs: Pairs, lexicon: Lexicon, neighbours: Sets) -> dict[str, Numbers]:
     names = lexicon.graph.entities
     table = np.zeros((len(pairs), len(Signs._fields)), np.float32)
     for place, (short, long, likeness) in enumerate(pairs):
@@ -41,6 +47,8 @@ def word_signs(pairs: Pairs, lexicon: Lexicon) -> dict[str, Numbers]:
             table[place] = _of_acronym(lexicon, short, long)
         elif likeness in SHORTENINGS:
             table[place] = _of_shortening(lexicon, short, long, likeness)
+        elif likeness == Likeness.QUALIFIER:
+            table[place] = _of_qualifier(lexicon, short, long, neighbours)
     signs: dict[str, Numbers] = dict(zip(Signs._fields, table.T, strict=True))
     shortened = np.isin(pairs.likeness, SHORTENINGS)
     return signs | {
@@ -58,6 +66,14 @@ def _of_acronym(lexicon: Lexicon, short: int, long: int) -> Signs:
     return Signs(letters=min(len(lexicon.cores[short].replace(" ", "")), 5) - 3, proper=proper)
 
 
+def _of_qualifier(lexicon: Lexicon, short: int, long: int, neighbours: Sets) -> Signs:
+    """A fact may state it: Dune is a film, and Cambridge lies in Massachusetts."""
+    added = lexicon.cores[long].removeprefix(lexicon.cores[short]).strip()
+    noun, root = added.rpartition(" ")[2], lexicon.root
+    near = added in lexicon.ids and neighbours.has(root[[short]], root[[lexicon.ids[added]]])[0]
+    return Signs(kind_word=noun in KINDS, stated=near or noun in lexicon.sorts.nouns.get(short, ()))
+
+
 def _of_shortening(lexicon: Lexicon, short: int, long: int, likeness: int) -> Signs:
     text, cased, spread = lexicon.graph.entities.text, lexicon.graph.cased, lexicon.spread
     kept = lexicon.cores[short].split()
@@ -72,6 +88,9 @@ def _of_shortening(lexicon: Lexicon, short: int, long: int, likeness: int) -> Si
         joiner=not JOINERS.isdisjoint(added),
         compound=_splits_a_word(kept, text[long]),
         second_name=" ".join(added) in lexicon.ids,
+        kind_word=KINDS.issuperset(added),
+        body_word=likeness == Likeness.START and BODIES.issuperset(added),
+        stated=lexicon.sorts.nouns.get(short, set()).issuperset(added),
         usual_word=min(spread[word] for word in added) - 1,
         crowd=max(min(spread[word] for word in kept) - 2, 0),
         one_word=len(kept) == 1,

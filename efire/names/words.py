@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 # Only punctuation parts words. Signs such as + and $ stay in them, and so do the marks of any script.
 _PUNCTUATION = r"""\s!"(),\-./:;?\[\]_`{|}¡«·»¿\u2010-\u2027、。〈-】・"""
-# A mark inside a number, a minus before one, a first dot and a last minus are not punctuation: 1.5, -5, .NET, O-.
+# A mark inside a number, a minus before one, a first dot and a last minus are not punctuation: 1.5, -5, .NET, ER-, (-).
 _WORD = re.compile(
-    rf"(?:(?<!\S)(?:-(?=\d)|\.(?=\w)))?[^{_PUNCTUATION}]+(?:(?<=\d)[.,:/](?=\d)[^{_PUNCTUATION}]+)*(?:-$)?"
+    rf"(?:(?<!\S)(?:-(?=\d)|\.(?=\w)))?[^{_PUNCTUATION}]+(?:(?<=\d)[.,:/](?=\d)[^{_PUNCTUATION}]+)*(?:-(?!\S))?"
+    r"|(?<=\()-(?=\))"
 )
 _SAME_SIGNS = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-"})  # noqa: RUF001
 _ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})  # noqa: RUF001

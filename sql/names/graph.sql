@@ -72,7 +72,7 @@ FROM (
     SELECT entity, unnest(string_split(types, ';')) AS type
     FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS types FROM sightings)
 );
-CREATE VIEW typed_nodes AS SELECT entity, dense_rank() OVER (ORDER BY type) AS type FROM node_types;
+CREATE VIEW typed_nodes AS SELECT entity, dense_rank() OVER (ORDER BY type) - 1 AS type FROM node_types;
 
 CREATE VIEW nodes AS SELECT 'entity' AS kind, id, key, name FROM entity_nodes UNION ALL SELECT 'relation', id, key, name FROM relation_nodes;
 

@@ -43,6 +43,10 @@ DIFFERENT = [
     ("कमल", "कमला"),
     ("5 mW", "5 MW"),
     ("NET", ".NET"),
+    ("ER- tumour", "ER tumour"),
+    ("(-)-limonene", "limonene"),
+    ("Mr. Bennet", "Mrs. Bennet"),
+    ("SARS", "SAR"),
 ]
 
 
@@ -107,6 +111,43 @@ def test_kin_stay_apart_though_they_share_all_their_facts(merged):
         ("Daniel Meyer", "Daniela Meyer"),
         ("George W. Bush", "George H. W. Bush"),
     ]
-    facts = (f"{name}, P{n}, Q{number}{n}" for number, pair in enumerate(kin) for name in pair for n in range(3))
+    kin += [("iPad", "iPad Pro"), ("Mexico", "Mexico City"), ("Sony", "Sony Music"), ("Москва", "Москва Сити")]
+    kin += [("hexane", "hexene"), ("sodium chloride", "sodium chlorite"), ("Francisco Lopez", "Francisca Lopez")]
+    kin += [("Freiburg", "Freiberg"), ("VEGFA", "VEGFB"), ("Dune", "Dune (film)")]
+    facts = [f"{name}, P{n}, Q{number}{n}" for number, pair in enumerate(kin) for name in pair for n in range(3)]
+    # The first of each is the commoner, as the right spelling would be.
+    facts += [f"{pair[0]}, P{n}, Q{number}{n}" for number, pair in enumerate(kin) for n in range(3, 7)]
     assert merged(";".join(facts)) == {}
-    assert merged(apart([("The Who", "WHO"), ("Rio Tinto plc", "Rio Tinto Ltd")])) == {}
+    assert merged(";".join(facts).upper()) == {}
+    assert merged(apart([("The Who", "WHO"), ("Rio Tinto plc", "Rio Tinto Ltd"), ("año", "ano")])) == {}
+
+
+@pytest.mark.parametrize(
+    ("written", "same"),
+    [
+        ("Tulane, is a, private university; Tulane, in, Q1; Tulane University, in, Q1", True),
+        ("Tulane, in, Q1; Tulane University, in, Q1; Q2, left, Tulane; Q2, left, Tulane University", True),
+        ("Bath, in, Q1; Bath College, in, Q1; Q2, born in, Bath; Q2, left, Bath College", False),
+        ("Oxford, is a, city; Oxford, in, Q1; Oxford University, in, Q1", False),
+        ("Ulm, in, Q1; Neu Ulm, in, Q1; Ann, born in, Ulm", False),
+        ("Nadella, leads, Q1; Satya Nadella, leads, Q1", True),
+        ("Walt Disney, born in, Q1; The Walt Disney Company, owns, Q2", False),
+        ("Miami University, is a, school; University of Miami, is a, school", False),
+        ("Oxford University, in, Q1; University of Oxford, in, Q1", True),
+        ("Münster, liegt in, Q1; Munster, liegt in, Q2", False),
+        ("Zürich, liegt in, Q1; Zurich, hat, Q2", True),
+        ("CO2 gas, P1, Q1; Co2 gas, P1, Q1", False),
+    ],
+)
+def test_what_tells_namesakes_from_two_names_of_one_thing(merged, written, same):
+    assert bool(merged(written)) == same
+
+
+def test_input_without_capitals_that_shortens_names_as_a_rule_is_taken_to(merged):
+    names = [
+        f"{a}{b}ond" for a in ("bl", "cr", "fr", "gl", "pr", "st", "tr", "vr") for b in ("am", "ek", "if", "ox", "ub")
+    ]
+    facts = [f"{name}{more}, P1, Q{n}" for n, name in enumerate(names) for more in ("", " college")]
+    assert len(merged(";".join(facts))) == 40
+    assert merged(";".join(facts[:20])) == {}
+    assert merged(";".join(facts).title()) == {}

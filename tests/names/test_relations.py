@@ -26,6 +26,7 @@ def test_inflections_case_styles_typos_and_the_passive(merged):
         "defeated",
         "born in",
         "born on",
+        "was born in",
     ]
     assert merged(";".join(f"Q{n}0, {name}, Q{n}1" for n, name in enumerate(names, 1))) == {
         "acquires": "acquired",
@@ -34,6 +35,7 @@ def test_inflections_case_styles_typos_and_the_passive(merged):
         "birth_place": "birthPlace",
         "natoinality": "nationality",
         "buys": "bought",
+        "was born in": "born in",
     }
 
 
@@ -58,7 +60,45 @@ def test_a_narrower_relation_is_no_synonym(merged):
         ("imports from", "imports to"),
         ("president of", "former president of"),
         ("P19", "P20"),
+        ("overexpresses", "underexpresses"),
+        ("sends", "receives"),
     ],
 )
 def test_opposites_and_ids_never_merge(merged, pair):
     assert merged(between_the_same(*pair), "eager") == {}
+
+
+@pytest.mark.parametrize("pair", [("geboren in", "gestorben in"), ("mag", "mag nicht"), ("draft pick", "draft round")])
+def test_what_may_be_opposites_is_not_merged_by_its_pairs(merged, pair):
+    assert merged(between_the_same(*pair)) == {}
+
+
+def test_forms_of_the_same_words_that_say_different_things(merged):
+    pairs = [
+        ("found in", "founded in"),
+        ("bore", "bored"),
+        ("has part", "is part"),
+        ("was capital of", "is capital of"),
+        ("was sold to", "sells to"),
+        ("re-signed", "resigned"),
+        ("padre de", "madre de"),
+    ]
+    names = [name for pair in pairs for name in pair]
+    written = [f"Q{n}0, {name}, Q{n}1" for n, name in enumerate(names, 1)]
+    written += ["sales, increased by, 5%; Acme, increased, wages; Ann, travelled by, train; Bob, travelled, Q2"]
+    assert merged(";".join(written)) == {}
+
+
+def test_the_past_stays_apart_where_the_facts_show_a_change(merged):
+    assert merged("Ann, works for, Acme; Ann, worked for, Initech; Bob, working for, Acme") == {
+        "working for": "works for"
+    }
+    assert merged("Acme, acquires, Q1; Acme, acquired, Q2; Acme, acquired, Q3") == {"acquires": "acquired"}
+
+
+def test_a_homograph_is_merged_by_its_pairs(merged):
+    assert merged(between_the_same("founded", "found", pairs=2) + "; Q8, founded, Q9") == {"found": "founded"}
+
+
+def test_of_turns_a_compound_round(merged):
+    assert merged("Q1, place of birth, Q2; Q3, birthPlace, Q4") == {"place of birth": "birthPlace"}

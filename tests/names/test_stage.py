@@ -70,7 +70,7 @@ def test_verdicts_win_labels_follow_and_gold_does_not():
     merges = table("kind|name|other|same\nentity|Jobs|Steve Jobs|no\nrelation|co-founded|founded|yes\nentity|a|b|")
     labels = table("subject|relation|object|correct\nTim Cook|ceo_of|Apple|no")
     gold = table("subject|relation|object\nSteve Jobs|founded|Apple Inc.\nJobs|founded|Apple")
-    result = efire.resolve(APPLE, merges=merges, labels=labels, gold=gold)
+    result = efire.resolve(APPLE, constraints=CEO, merges=merges, labels=labels, gold=gold)
     assert {fact for fact in triples_of(result.facts) if fact[1] != "born"} == {
         ("Steve Jobs", "founded", "Apple Inc."),
         ("Jobs", "founded", "Apple Inc."),

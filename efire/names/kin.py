@@ -1,0 +1,45 @@
+"""Names that may be of two things of one family. Kin share their facts, so no count of those makes them one."""
+
+import numpy as np
+
+from efire.names.graph import Flags, Numbers
+from efire.names.habits import Habits
+from efire.names.likeness import Likeness
+from efire.names.pairs import Pairs
+
+_EXTENDED = (Likeness.START, Likeness.END, Likeness.ENDS, Likeness.PART)
+# Homonyms are alike in these ways: Paris and Paris, Texas; Miami University and the University of Miami.
+_NAMESAKES = (Likeness.QUALIFIER, Likeness.ORDER, Likeness.ACRONYM, Likeness.CAPITALS, Likeness.JOINED)
+_PERSONAL = (Likeness.SURNAME, Likeness.INITIALS, Likeness.TYPO)
+
+
+def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags:
+    def alike(*ways: Likeness) -> Flags:
+        return np.isin(pairs.likeness, ways)
+
+    def has(sign: str) -> Flags:
+        return np.asarray(signs.get(sign, np.zeros(len(pairs))) > 0)
+
+    telling, contested = signs["telling"], signs["contested"]
+    # iPad and iPad Pro, Sudan and South Sudan, hexane and hexene, Ulm and Neu Ulm.
+    kin = alike(*_EXTENDED, Likeness.LETTER) | (alike(Likeness.SURNAME) & has("place"))
+    # Dune and Dune (film), CO2 and Co2, German and Germans.
+    kin |= (alike(Likeness.QUALIFIER) & has("kind_word")) | alike(Likeness.CODE, Likeness.PLURAL_NAME)
+    # Namesakes are often of one class, and differ where a thing has one value. Within a text, a name keeps its meaning.
+    namesakes = alike(*_NAMESAKES) | (alike(Likeness.ACCENTS) & has("single"))
+    kin |= namesakes & has("shared") & (telling == 0)
+    kin |= namesakes & has("contested") & (contested >= telling) & ~has("places")
+    kin |= alike(*_PERSONAL) & (contested > telling) & ~has("places")
+    kin &= not habits.shortening
+    # A father and his Jr; Walt Disney and his company.
+    kin |= has("numeral") | (alike(Likeness.LEGAL_FORM) & has("one_person"))
+
+    # Tulane is Tulane University if it is a university, was founded when that was, or is no town or person.
+    borne_out = (telling > 1) & ~has("contested")
+    identified = has("stated") | (has("kind_word") & has("same_date"))
+    identified |= has("body_word") & borne_out & ~has("place") & ~has("person")
+    # Two values of a slot that has one are rivals or one thing, and rivals have no more in common.
+    identified |= has("unique_value") | (has("unique_slot") & borne_out)
+    identified &= ~alike(Likeness.PLURAL_NAME)
+    # Siblings share a surname, and may share an initial.
+    return np.asarray(((kin & ~identified) | alike(Likeness.NICKNAME)) & ~has("alias"))
