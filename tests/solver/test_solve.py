@@ -130,7 +130,7 @@ def test_local_search_improves_on_greedy():
 
 
 def test_batches_and_the_child_process_give_the_same_facts(monkeypatch):
-    problem, weight, _ = random_problem(3, 400, entities=300, hub=0)
+    problem, weight, _ = random_problem(1, 400, entities=300, hub=0)
     whole = solve(problem, weight, 60)
     monkeypatch.setattr("efire.solver.solve.BATCH", 5)
     monkeypatch.setattr("efire.solver.solve.LARGE", 10)
