@@ -52,6 +52,21 @@ def listed(wrap: Callable[[list[Any]], Any], part: Callable[..., Any]) -> Callab
     return lambda rows: [wrap([part(*row) for row in rows])]
 
 
+def graph(node: Callable[..., Any], edge: Callable[..., Any]) -> Callable[[list[Any]], list[Any]]:
+    def records(rows: list[Any]) -> list[Any]:
+        names = dict.fromkeys(name for s, _, o, _ in rows for name in (s, o))
+        nodes = {name: node(number, name) for number, name in enumerate(names)}
+        return [{"nodes": [*nodes.values()], "relationships": [edge(nodes[s], nodes[o], r) for s, r, o, _ in rows]}]
+
+    return records
+
+
+def span(text: str, confidence: float | None = None) -> dict[str, Any]:
+    return {"start": 0, "end": len(text), "text": text} | (
+        {"type": "person"} if confidence is None else {"confidence": confidence}
+    )
+
+
 # The records that each tool writes for the rows of one text.
 TOOLS = {
     "one triple a text": each(
@@ -66,8 +81,31 @@ TOOLS = {
     "ReLiK": listed(lambda found: {"triplets": found}, lambda s, r, o, p: [[0, 1, s, s], r, [2, 3, o, o], p]),
     "REBEL": listed(lambda found: found, lambda s, r, o, p: {"head": s, "type": r, "tail": o}),
     "Text2KGBench": listed(lambda found: {"triples": found}, lambda s, r, o, p: [s, r, o]),
-    "LangChain": listed(
-        lambda found: {"relationships": found}, lambda s, r, o, p: {"source": {"id": s}, "target": {"id": o}, "type": r}
+    "uneven answers": listed(
+        lambda found: {"triples": found, **({"note": "long"} if len(found[0]) > 3 else {})},
+        lambda s, r, o, p: (
+            [s, r] if p < 0.0005 else {"subject": s, "relation": r, "object": o} | ({"conf": p} if p < 0.1 else {})
+        ),
+    ),
+    "GLiNER": listed(
+        lambda found: found,
+        lambda s, r, o, p: {"head": span(s), "tail": span(o), "relation": r, "score": p},
+    ),
+    "GLiNER2": lambda rows: [
+        {
+            "relation_extraction": {
+                f"relation_{n}": [{"head": span(s, p), "tail": span(o, p)} for s, _, o, p in rows[n::3]]
+                for n in range(3)
+            }
+        }
+    ],
+    "LangChain": graph(
+        lambda number, name: {"id": name, "type": "Person", "properties": {}},
+        lambda start, end, r: {"source": start, "target": end, "type": r, "properties": {}},
+    ),
+    "neo4j-graphrag": graph(
+        lambda number, name: {"id": str(number), "label": "Person", "properties": {"name": name}},
+        lambda start, end, r: {"start_node_id": start["id"], "end_node_id": end["id"], "type": r, "properties": {}},
     ),
     "local node ids": each(
         lambda s, r, o, p: {
@@ -134,10 +172,10 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     options = parser.parse_args()
     print("| format | DuckDB | read | ratio | ingest | ratio |\n|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as scratch, duckdb.connect() as db:
+    with tempfile.TemporaryDirectory() as scratch, duckdb.connect(config={"threads": 1}) as db:
         folder = Path(scratch)
         db.execute(f"SET enable_progress_bar = false; CREATE TABLE long AS {LONG.format(rows=options.rows)}")
-        run = Runner(Settings(), folder)
+        run = Runner(Settings(threads=1), folder)
         vertices = [[{"name": f"entity {number}"}] for number in range(20)]
         (folder / "texts.json").write_text(json.dumps([{"title": str(n), "vertexSet": vertices} for n in range(1000)]))
         for name in options.formats:

@@ -8,12 +8,13 @@ from efire.engine.source import Source
 from efire.engine.steps import Work, step
 from efire.errors import InputError
 from efire.read.columns import Wanted
+from efire.read.entries import explain_fault
 from efire.read.grid import Entry, load_entries
 from efire.read.json_files import records
-from efire.read.records import FAULTS, explain_fault
+from efire.read.opening import is_json
 from efire.read.shapes import joined, layout_of, lifted, with_text
-from efire.read.tables import blaming, is_json, open_table, refuse
-from efire.read.tools import docred_entities
+from efire.read.tables import blaming, open_table, refuse
+from efire.read.tools import FAULTS, docred_entities
 
 _TEXTS = Wanted((), ("document", "sentence"))
 

@@ -6,24 +6,25 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from efire.engine.database import exact_path
+from efire.engine.database import Database, exact_path
 from efire.engine.source import Source, python_literal
 from efire.errors import InputError
 
 # A .json file is often one line.
 MAX_JSON_BYTES, MAX_LINE_BYTES = 1_000_000_000, 100_000_000
 _PEEK_CHARACTERS = 1 << 16
+_BUFFER_BYTES = 1 << 24
 
 
-def longest_line(source: Source) -> int:
+def _longest_line(source: Source) -> int:
     return MAX_JSON_BYTES if source.suffix == ".json" else MAX_LINE_BYTES
 
 
 def records(source: Source) -> Iterator[tuple[int, Any]]:
     """Each line or item with its number. A line that cannot be parsed comes as its error."""
-    lines = source.lines(longest_line(source))
+    lines = source.lines(_longest_line(source))
     if not _is_one_value(source):
-        return ((number, as_record(_parse_line(line))) for number, line in enumerate(lines, 1) if line.strip())
+        return ((number, as_record(parse_line(line))) for number, line in enumerate(lines, 1) if line.strip())
     try:
         value = from_json("".join(lines))
     except ValueError as error:
@@ -46,28 +47,37 @@ def first_record(source: Source) -> Any:
     return None
 
 
-def duckdb_arguments(source: Source) -> str:
-    with source.text() as file:
-        is_array = file.read(_PEEK_CHARACTERS).lstrip().startswith("[") and _is_one_value(source)
-    layout = "array" if is_array else "newline_delimited"
-    return f"{exact_path(source.file)}, format = '{layout}', {source.codec}, hive_partitioning = false"
+def show_lines(db: Database, source: Source) -> bool:
+    """Make the view `lines`, with the `row` and the text of each record. A file that is one object has none."""
+    file = f"{exact_path(source.file)}, {source.codec}, hive_partitioning = false"
+    if not _is_one_value(source):
+        # DuckDB's reader of JSON would not count a blank line, nor give back a broken one.
+        reader = f"""read_csv({file}, columns = {{line: 'VARCHAR'}}, delim = e'\\x01', quote = '', escape = '',
+            header = false, auto_detect = false, max_line_size = {_BUFFER_BYTES}, buffer_size = {_BUFFER_BYTES})"""
+    else:
+        with source.text() as text:
+            if not text.read(_PEEK_CHARACTERS).lstrip().startswith("["):
+                return False
+        reader = f"read_json_objects({file}, format = 'array')"
+    db.execute(f"CREATE OR REPLACE VIEW lines AS FROM {reader} WITH ORDINALITY t(line, row) WHERE line IS NOT NULL")
+    return True
 
 
 def _is_one_value(source: Source) -> bool:
     """Tools write lines into .json files and arrays into .jsonl files, so the content decides."""
-    lines = filter(str.strip, source.lines(longest_line(source)))
+    lines = filter(str.strip, source.lines(_longest_line(source)))
     first, second = next(lines, None), next(lines, None)
     if first is None:
         raise InputError(f"{source.name} is empty. Save it again, or leave it out.")
     if second is None:
         return first.lstrip().startswith("[") and (source.suffix == ".json" or len(first) > _PEEK_CHARACTERS)
     spread = first.lstrip().startswith("[") or first.strip() == "{" or second[0].isspace() or source.suffix == ".json"
-    return spread and isinstance(_parse_line(first), ValueError)
+    return spread and isinstance(parse_line(first), ValueError)
 
 
-def _parse_line(line: str) -> Any:
+def parse_line(line: str) -> Any:
     try:
-        return from_json(line)
+        return from_json(line.rstrip())
     except ValueError as error:
         if len(line) < _PEEK_CHARACTERS and "'" in line:
             with suppress(ValueError):

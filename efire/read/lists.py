@@ -1,5 +1,6 @@
 """Records that list the triples of one text, or the edges of one graph."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -7,11 +8,14 @@ from typing import Any
 from efire.read.columns import Wanted
 from efire.read.nodes import NODE_KEYS, Nodes
 from efire.read.shapes import Found, Record, has_ends, layout_of, lifted, with_text
+from efire.read.traced import fits
 
 # Where several hold triples, the first is read.
 LIST_KEYS = ("triples", "triplets", "relationships", "relations", "edges", "links")
 NO_TRIPLE = "the record holds no triple."
 NOT_A_TRIPLE = "the triple is not a subject, a relation and an object."
+_NO_NODES = Nodes()
+_PROBABILITY = re.compile(r"[01]\.\d+")
 
 
 def unwrapped(record: Record) -> Record:
@@ -42,16 +46,17 @@ def list_key(record: Record, wanted: Wanted) -> str | None:
     return next(iter(others or [key for key in usual if type(record[key]) is list or record[key] is None]), None)
 
 
-def listed_triples(record: Record, wanted: Wanted) -> Iterator[Found | str]:
+def listed_triples(record: Record, wanted: Wanted, kind: type[Nodes]) -> Iterator[Found | str]:
     """Each triple, or why it is none."""
     record = unwrapped(record)
     key = list_key(record, wanted)
     if key is None or not isinstance(record[key], list | dict):
         return
     node_key = next((each for each in NODE_KEYS if type(record.get(each)) in (list, dict)), None)
-    nodes = Nodes.of(record[node_key], record.get("tokens")) if node_key else Nodes()
+    nodes = kind.of(record[node_key], record.get("tokens")) if node_key else _NO_NODES
     # The `entities` of a text are its mentions, whose types and properties are guesses.
-    nodes.separate(_edges(record[key], wanted), by_properties=node_key != "entities")
+    if nodes:
+        nodes.separate(_edges(record[key], wanted), by_properties=node_key != "entities")
     text = _about_the_text({each: value for each, value in record.items() if each not in (key, node_key, "directed")})
     for given in _items(record[key]):
         try:
@@ -86,9 +91,13 @@ def _as_object(given: Any) -> Record:
         case dict():
             return given
         # A fourth part that is no number is the rest of a name that was split at a comma.
-        case [_, _, _] | [_, _, _, int() | float()]:
+        case [_, _, _, *rest] if not rest or (len(rest) == 1 and _is_score(rest[0])):
             return dict(zip(("subject", "relation", "object", "score"), given, strict=False))
     raise ValueError(f"{NOT_A_TRIPLE[:-1]}: {given!r:.200}")
+
+
+def _is_score(part: Any) -> bool:
+    return isinstance(part, int | float) or fits(_PROBABILITY, part)
 
 
 def _with_nodes(triple: Record, nodes: Nodes, wanted: Wanted) -> Record:
@@ -97,7 +106,7 @@ def _with_nodes(triple: Record, nodes: Nodes, wanted: Wanted) -> Record:
     chunk, crowded = triple.get("triplet_source_id"), keys.get("subject") == "source" and "source_id" in triple
     subject, relation = (triple.get(keys.get(part, "")) for part in ("subject", "relation"))
     # Where the subject is a name, a number is a value, and no position or id.
-    counted, named = type(subject) is int, nodes.is_name(subject)
+    counted, named = nodes.is_position(subject), nodes.is_name(subject)
     for end in ("subject", "object"):
         if (key := keys.get(end)) is None:
             continue

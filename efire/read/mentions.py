@@ -68,7 +68,7 @@ def show_mentions(db: Database, table: Table, wanted: Wanted, file: str, system:
         # A blank cell is a score that is not listed.
         kept = "cell IS NOT NULL OR fault IS NOT NULL"
     fields["spelt"] = fields["relation"]
-    if spread or changes(db, "relation_or_na", fields["spelt"]):
+    if spread or changes(db, "relation_or_na", fields["spelt"], few=True):
         fields["relation"] = f"relation_or_na({fields['spelt']})"
     fields["fault"] = table.fault
     selected = ", ".join(f"{expression} AS {name}" for name, expression in fields.items())

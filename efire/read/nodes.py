@@ -10,7 +10,7 @@ from efire.read.shapes import Record, entity, is_counter, is_kb_id, joined, lift
 
 NODE_KEYS = ("nodes", "entities", "vertices")
 # The types of the nodes that tools add for the text itself, and the links that only those have.
-_TEXT_TYPES = ("Chunk", "Document", "text_chunk")
+TEXT_TYPES = ("Chunk", "Document", "text_chunk")
 _TEXT_LINKS = ("FROM_CHUNK", "FROM_DOCUMENT", "FIRST_CHUNK", "NEXT_CHUNK", "HAS_CHUNK", "HAS_ENTITY")
 # An id that is just as likely to be a value.
 _VALUE = re.compile(r"\d+|[a-zA-Z]")
@@ -44,6 +44,10 @@ class Nodes:
         nodes = cls()
         for key, given in listed.items() if type(listed) is dict else ((None, each) for each in listed):
             nodes.add(given if type(given) is dict else {"name": given}, key, tokens)
+        # Among ids that are names, 1999 is one too.
+        if all(map(str.isdecimal, nodes.by_key)):
+            for end in nodes.by_key.values():
+                end.pop("id", None)
         return nodes
 
     def add(self, given: Record, key: Any = None, tokens: Any = None) -> None:
@@ -54,19 +58,14 @@ class Nodes:
             case None, list(), {"start": int(start), "end": int(stop)}:
                 name = tokens[start:stop]
         name = name and joined(name)
-        # An id that a record declares may mean another entity in the next, unless it is a KB's.
-        end = {"name": name} if name else {}
-        if is_kb_id(key) or not (name or key is None or str(key).isdecimal()):
-            end["id"] = key
-        if node.get("type") is not None:
-            end["type"] = node["type"]
+        end = as_end(key, name, node.get("type"))
         if key is None:
             self.by_position.append(end)
         else:
-            self.by_key[str(key)] = end
+            self.by_key.setdefault(str(key), end)
             if is_counter(key):
                 self.counters.add(_pattern(key))
-            if end.get("type") in _TEXT_TYPES and node.get("text") and not node.get("name"):
+            if end.get("type") in TEXT_TYPES and node.get("text") and not node.get("name"):
                 self.passages.add(str(key))
             elif name and "id" not in end:
                 self.namesakes[name][str(key)] = node
@@ -91,6 +90,10 @@ class Nodes:
             for place, key in enumerate(groups[name], 1):
                 self.by_key[key] = self.by_key[key] | {"name": f"{name} ({key if numbered else place})"}
 
+    def is_position(self, given: Any) -> bool:
+        written = type(given) is int or (type(given) is str and given not in self.by_name)
+        return written and str(given).isdecimal() and int(given) < len(self.by_position)
+
     def is_name(self, given: Any) -> bool:
         """Whether an end is written as a name, and not as an id or a position."""
         if type(given) is dict:
@@ -102,23 +105,27 @@ class Nodes:
     def resolve(self, given: Any, counted: bool = False, named: bool = False, relation: Any = None) -> Any:
         """The node that an end points to, or else the end. A number is a position if `counted`, a value if `named`."""
         key = _key(given)
-        if counted and type(key) is int and 0 <= key < len(self.by_position):
-            node: Record | None = self.by_position[key]
-        elif named and type(given) is not dict and _VALUE.fullmatch(str(key)):
-            node = self.by_name.get(str(key))
-        else:
-            node = self.by_key.get(str(key), self.by_name.get(str(key))) if isinstance(key, str | int) else None
-        if node is None:
-            if not named and type(given) is not dict and _pattern(key) in self.counters:
-                raise ValueError(f"no node has the id {key!r}.")
+        if key is None or (node := self.find(key, type(given) is not dict, counted, named)) is None:
             return given
         if self._is_text_link(key, node.get("type"), relation):
             raise ValueError("it links to a chunk of the text, and is no fact.")
-        if not (node.get("name") or node.get("id")):
+        if "name" not in node and "id" not in node:
             raise ValueError(f"the node {key!r:.60} has no name.")
         if type(given) is not dict:
             return node
-        return {part: value for part, value in entity(given).items() if part not in ("id", "text")} | node
+        own = {part: value for part, value in entity(given).items() if part not in ("id", "text")}
+        return own | node | ({"type": own["type"]} if own.get("type") else {})
+
+    def find(self, key: Any, bare: bool, counted: bool, named: bool) -> Record | None:
+        """An end that is `bare` is the key alone, and may be a value."""
+        if counted and self.is_position(key):
+            return self.by_position[int(key)]
+        if named and bare and _VALUE.fullmatch(str(key)):
+            return self.by_name.get(str(key))
+        node = self.by_key.get(str(key), self.by_name.get(str(key))) if isinstance(key, str | int) else None
+        if node is None and bare and not named and _pattern(key) in self.counters:
+            raise ValueError(f"no node has the id {key!r}.")
+        return node
 
     def text_of(self, key: Any) -> Any:
         """The text of a chunk's node."""
@@ -128,7 +135,15 @@ class Nodes:
         """A report that someone wrote is a Document too."""
         if str(key) in self.passages and (kind != "Document" or relation == "MENTIONS"):
             return True
-        return kind in _TEXT_TYPES and relation in _TEXT_LINKS
+        return kind in TEXT_TYPES and relation in _TEXT_LINKS
+
+
+def as_end(key: Any, name: Any, kind: Any) -> Record:
+    """An id that a record declares may mean another entity in the next, unless it is a KB's."""
+    end = {"name": name} if name else {}
+    if key is not None and (not end or is_kb_id(key)):
+        end["id"] = key
+    return end if kind is None else end | {"type": kind}
 
 
 def _key(end: Any) -> Any:

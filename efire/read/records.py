@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import duckdb
@@ -13,35 +13,31 @@ from efire.engine.database import Database, literal
 from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import Wanted
+from efire.read.entries import entries_of
 from efire.read.grid import MAX_COLUMNS, Entry, Grid, Parsed, show_rows
-from efire.read.json_files import duckdb_arguments, first_record, longest_line, records
-from efire.read.lines import has_blank_line
-from efire.read.lists import LIST_KEYS, NO_TRIPLE
-from efire.read.regular import Irregular, open_regular
-from efire.read.shapes import Record, Rows, cell, for_records
+from efire.read.json_files import as_record, first_record, records, show_lines
+from efire.read.lists import LIST_KEYS
+from efire.read.outlines import Irregular, type_of
+from efire.read.shapes import Record, Rows, for_records
 from efire.read.tools import TOOLS, DocREDResult, Lists, Tool
 
 Read = Callable[[], Iterable[tuple[int, Any]]]
 
-_SAMPLE = 100
+_SAMPLE, _FEWEST = 100, 4
 # Below this size, Python is as fast as DuckDB.
 REGULAR_BYTES = 100_000
-_PLAIN = (str, int, float, type(None))
-# What a reader raises on a record that is not in its shape.
-FAULTS = (ValueError, InputError, LookupError, TypeError, AttributeError)
 # What DuckDB refuses is read again by Python, which finds the record at fault.
 _REFUSALS = (duckdb.InvalidInputException, duckdb.BinderException, duckdb.ParserException, Irregular)
 
 
 def open_json(db: Database, source: Source, wanted: Wanted) -> Grid:
-    if not has_blank_line(source, longest_line(source)):
-        first = first_record(source)
-        with suppress(*_REFUSALS):
-            kind = _tool_for(first, wanted, source) if isinstance(first, dict) else Lists
-            if kind is None:
-                return _open_flat(db, source)
-            if kind.blind and source.file.stat().st_size > REGULAR_BYTES:
-                return _open_regular(db, source, wanted)
+    first = first_record(source)
+    with suppress(*_REFUSALS):
+        kind = _tool_for(first, wanted, source) if isinstance(first, dict) else Lists
+        if kind is None and show_lines(db, source):
+            return _open_flat(db, source, first)
+        if kind and kind.traceable and source.file.stat().st_size > REGULAR_BYTES and show_lines(db, source):
+            return _open_regular(db, source, wanted)
     return parse_json(db, source, wanted).load(db)
 
 
@@ -73,19 +69,20 @@ def parse_records(db: Database, source: Source, wanted: Wanted, read: Read) -> P
     if tool is None:
         return _parse_objects(source, read)
     rows = Rows(tool.wanted, tool.whole_text)
-    entries = chain.from_iterable(_entries(tool, rows, *each) for each in read())
+    entries = chain.from_iterable(entries_of(tool, rows, *each) for each in read())
     return Parsed(entries, len(tool.wanted.fields) + 1, lambda: _grid(tool, rows, first))
 
 
 def _open_regular(db: Database, source: Source, wanted: Wanted) -> Grid:
-    sample = list(islice(records(source), _SAMPLE))
-    tool, first = _tool(db, source, wanted, lambda: sample)
-    if tool is None or not tool.blind:
+    from efire.read.regular import open_regular, sample_of
+
+    sample = sample_of(db)
+    tool, first = _tool(db, source, wanted, lambda: [(row, as_record(record)) for row, record in sample])
+    if tool is None or not tool.traceable or len(sample) < _FEWEST:
         raise Irregular
-    expected = Rows(tool.wanted, tool.whole_text)
-    for each in sample:
-        list(_entries(tool, expected, *each))
-    return replace(_grid(tool, open_regular(db, source, tool, expected), first), regular=True)
+    rows = Rows(tool.wanted, tool.whole_text)
+    regular = open_regular(db, tool, sample, rows)
+    return replace(_grid(tool, rows, first), regular=regular)
 
 
 def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Tool | None, Record]:
@@ -110,39 +107,6 @@ def _tool_for(record: Record, wanted: Wanted, source: Source) -> type[Tool] | No
         return next((tool for tool in TOOLS if tool.matches(record, for_records(wanted))), None)
     except (LookupError, InputError) as error:
         raise InputError(f"{source.name}: {str(error).lstrip(': ')}") from None
-
-
-def _entries(tool: Tool, rows: Rows, number: int, record: Any) -> list[Entry]:
-    fields, entries = tool.wanted.fields, list[Entry]()
-    blank = [None] * (len(fields) + 1)
-    try:
-        if not isinstance(record, dict):
-            raise (
-                record
-                if isinstance(record, ValueError)
-                else ValueError(f"{record!r:.80} is not an object. Correct it.")
-            )
-        for found in tool.triples(record):
-            if isinstance(found, str):
-                entries.append((number, found, True, *blank))
-                continue
-            values, extra = rows.values(found)
-            for name, value in values.items():
-                if type(value) not in _PLAIN:
-                    values[name] = cell(name, value)
-            kept = to_json(extra, fallback=str).decode() if extra else None
-            entries.append((number, None, tool.whole_text, *map(values.get, fields), kept))
-    except FAULTS as error:
-        return [(number, explain_fault(tool.name, error), False, *blank)]
-    return entries or [(number, NO_TRIPLE, True, *blank)]
-
-
-def explain_fault(tool: str, error: Exception) -> str:
-    if isinstance(error, KeyError):
-        return f"it lacks {error}. Add it (read as {tool})."
-    if type(error) in (ValueError, InputError, LookupError) and str(error).endswith("."):
-        return str(error).lstrip(": ")
-    return f"it is not in the shape of {tool} ({error}). Correct it."
 
 
 def _grid(tool: Tool, rows: Rows, first: Record) -> Grid:
@@ -170,16 +134,26 @@ def _documents(db: Database, source: Source) -> dict[str, list[Record]]:
     return {title: from_json(listed) for title, listed in db.rows("SELECT document, entities FROM document_entities")}
 
 
-def _open_flat(db: Database, source: Source) -> Grid:
+def _open_flat(db: Database, source: Source, first: Record) -> Grid:
     """Every value is read as text, since DuckDB would take a name for a date."""
-    file_of = duckdb_arguments(source)
-    header = _header(source, db.rows(f"SELECT DISTINCT unnest(json_keys(json)) FROM read_json_objects({file_of})"))
-    columns = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in header)
-    names = ", ".join(f"c{index}" for index in range(len(header)))
-    reader = f"read_json({file_of}, records = true, columns = {{{columns}}})"
-    db.execute(f"CREATE OR REPLACE TABLE parsed AS FROM {reader} t({names})")
-    show_rows(db, "parsed", "rowid + 1", names.split(", "))
+
+    header = _header(source, [first])
+    try:
+        _load_flat(db, header, f"line::JSON::{type_of(dict.fromkeys(header), {})}")
+    except duckdb.ConversionException:
+        if db.rows("FROM lines WHERE NOT starts_with(ltrim(line), '{') LIMIT 1"):
+            raise Irregular from None
+        header = _header(source, db.rows("SELECT DISTINCT unnest(json_keys(line)) FROM lines"))
+        _load_flat(db, header, f"from_json(line, to_json({literal(type_of(dict.fromkeys(header), {}))}))")
     return Grid("JSON", header)
+
+
+def _load_flat(db: Database, header: tuple[str, ...], record: str) -> None:
+    names = [f"c{index}" for index in range(len(header))]
+    db.execute(
+        f"CREATE OR REPLACE TABLE parsed AS FROM (SELECT row, unnest({record}) FROM lines) t(row, {', '.join(names)})"
+    )
+    show_rows(db, "parsed", "row", names)
 
 
 def _parse_objects(source: Source, read: Read) -> Parsed:

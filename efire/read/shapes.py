@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from efire.read.columns import Wanted, is_edge
+from efire.read.traced import fits
 from efire.settings.fields import MENTION_FIELDS, PERIOD_COLUMNS, TRIPLE
 
 Record = dict[str, Any]
@@ -24,9 +25,10 @@ NAME_KEYS = ("name", "text", "word", "title", "entity", "entity_name", "surface"
 _PLAIN_PARTS = {"id", "name", "type"}
 _TOKENS = re.compile(r"(.*[._])?(text|tokens?|sent|sentence|name|word)")
 # An id that numbers the nodes of one answer, such as 3, e3 or n_3, and so means another entity in the next.
-_COUNTER = re.compile(r"(?![QP]\d)([a-zA-Z]{1,8}[-_]?)?\d{1,4}|[a-zA-Z]")
+_COUNTER = re.compile(r"([a-zA-OR-Z]|[a-zA-Z]{2,8}|[a-zA-Z]{1,8}[-_])?\d{1,4}|[a-zA-Z]")
 _UUID = re.compile(r".*[0-9a-f]{8}-[0-9a-f]{4}-.*")
 _KB_ID = re.compile(r"[QP]\d+|C\d{7}|(https?://|urn:|/?[mg][./]0)\S+|[A-Za-z]{2,12}:[A-Z]*\d{4,}")
+_OPAQUE = re.compile("|".join(each.pattern for each in (_COUNTER, _UUID, _KB_ID)))
 
 
 class Found(NamedTuple):
@@ -41,15 +43,15 @@ class Tokens(list[Any]):
 
 
 def is_kb_id(value: Any) -> bool:
-    return isinstance(value, str) and bool(_KB_ID.fullmatch(value))
+    return fits(_KB_ID, value)
 
 
 def is_counter(value: Any) -> bool:
-    return bool(_COUNTER.fullmatch(str(value)))
+    return fits(_COUNTER, value)
 
 
 def _is_opaque(value: Any) -> bool:
-    return is_counter(value) or is_kb_id(value) or bool(_UUID.fullmatch(str(value)))
+    return fits(_OPAQUE, value)
 
 
 def lifted(given: Record) -> Record:
@@ -186,4 +188,6 @@ def cell(name: str, value: Any) -> Any:
 
 def joined(text: Any) -> str:
     """Text that may come as tokens, or as sentences of tokens."""
-    return " ".join(map(joined, text)) if isinstance(text, list | tuple) else str(text)
+    if isinstance(text, list | tuple):
+        return " ".join(joined(each) for each in text if each is not None)
+    return str(text).lower() if type(text) is bool else str(text)

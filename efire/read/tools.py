@@ -10,12 +10,17 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, ClassVar
 
+from efire.errors import InputError
 from efire.read.columns import Wanted
 from efire.read.lists import LIST_KEYS, NOT_A_TRIPLE, list_key, listed_triples, unwrapped
 from efire.read.nodes import Nodes
 from efire.read.shapes import BAGS, Found, Record, flattened, has_ends, is_kb_id, layout_of
+from efire.read.traced import least, unless
 
 _SAMPLE = 1000
+_NO_LINK = "--NME--"
+# What a reader raises on a record that is not in its shape.
+FAULTS = (ValueError, InputError, LookupError, TypeError, AttributeError)
 
 
 @dataclass
@@ -26,13 +31,14 @@ class Tool:
     keys: ClassVar[set[str]]
     # A record holds all that was found in one text, and a language model may have left gaps in it.
     whole_text: ClassVar[bool] = True
-    # It moves values and never looks at them, so that DuckDB can do the same.
-    blind: ClassVar[bool] = False
+    # It looks at values only through `efire.read.traced`, so that DuckDB can do its work.
+    traceable: ClassVar[bool] = False
 
     wanted: Wanted
     records: Callable[[], Iterable[Record]]
     # The entities of each DocRED document.
     documents: dict[str, list[Record]]
+    nodes_kind: type[Nodes] = Nodes
 
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
@@ -50,7 +56,7 @@ def without(record: Record, *keys: str) -> Record:
 class Lists(Tool):
     """Most scripts around a language model, LangChain, LlamaIndex, neo4j-graphrag, Graphiti, REBEL, GLiNER."""
 
-    name, blind = "lists of triples", True
+    name, traceable = "lists of triples", True
 
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
@@ -59,13 +65,13 @@ class Lists(Tool):
         return key is not None and (key in LIST_KEYS[:3] or not has_ends(record, wanted))
 
     def triples(self, record: Record) -> Iterator[Found | str]:
-        return listed_triples(record, self.wanted)
+        return listed_triples(record, self.wanted, self.nodes_kind)
 
 
 class Single(Tool):
     """One triple with nested parts, as OpenNRE's and GLiREL's have."""
 
-    name, whole_text, blind = "nested triples", False, True
+    name, whole_text, traceable = "nested triples", False, True
 
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
@@ -99,7 +105,7 @@ class Graphiti(Tool):
 
 
 class OpenNREBag(Tool):
-    name, keys, whole_text = "OpenNRE bags", {"entpair"}, False
+    name, keys, whole_text, traceable = "OpenNRE bags", {"entpair"}, False, True
 
     def triples(self, record: Record) -> Iterator[Found | str]:
         subject, object_ = record["entpair"]
@@ -109,7 +115,7 @@ class OpenNREBag(Tool):
 class GLiNER2(Tool):
     """Pairs by relation. A pair is as sure as its less sure end."""
 
-    name, keys = "GLiNER2", {"relation_extraction"}
+    name, keys, traceable = "GLiNER2", {"relation_extraction"}, True
 
     def triples(self, record: Record) -> Iterator[Found | str]:
         text = without(record, "relation_extraction")
@@ -119,7 +125,7 @@ class GLiNER2(Tool):
                     case [head, tail] | {"head": head, "tail": tail}:
                         sure = [end["confidence"] for end in (head, tail) if type(end) is dict and "confidence" in end]
                         head, tail = (without(end, "confidence") if type(end) is dict else end for end in (head, tail))
-                        score = {"confidence": min(sure)} if sure else {}
+                        score = {"confidence": least(sure)} if sure else {}
                         yield Found({"head": head, "relation": relation, "tail": tail} | score, text)
                     case _:
                         yield NOT_A_TRIPLE
@@ -128,7 +134,7 @@ class GLiNER2(Tool):
 class ReLiK(Tool):
     """A span's label is the entity that it is linked to or, with some models, its type."""
 
-    name = "ReLiK"
+    name, traceable = "ReLiK", True
 
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
@@ -143,7 +149,7 @@ class ReLiK(Tool):
     def linked(self) -> bool:
         """Most links share a word with their spans, and hardly any type does."""
         triplets = (each for record in self.records() for each in record.get("triplets") or ())
-        spans = [span for each in islice(triplets, _SAMPLE) for span in self._spans(each) if span[0] != "--NME--"]
+        spans = [span for each in islice(triplets, _SAMPLE) for span in self._spans(each) if span[0] != _NO_LINK]
         alike = sum(is_kb_id(label) or not _words(label).isdisjoint(_words(text)) for label, text in spans)
         return 2 * alike >= len(spans)
 
@@ -151,7 +157,7 @@ class ReLiK(Tool):
         about = without(record, "triplets")
         for triplet in record["triplets"] or ():
             subject, object_ = (
-                {"name": text, "id" if self.linked else "type": None if label == "--NME--" else label}
+                {"name": text, "id" if self.linked else "type": unless(label, _NO_LINK)}
                 for label, text in self._spans(triplet)
             )
             _, relation, _, score = _parts(triplet, "subject", "label", "object", "confidence")

@@ -1,14 +1,10 @@
 """Nested records give what a flat table would, whoever unnests them."""
 
-import json
-import random
-
 import networkx as nx
 import pandas as pd
 import pytest
 
 from efire import InputError
-from efire.read import records
 
 DATED = {"subject": "Ana", "relation": "runs", "object": "Acme", "start_date": "2001", "end_date": "2009", "conf": 0.2}
 FIELDS = "subject, relation, object, score, valid_from, valid_to"
@@ -150,58 +146,6 @@ def test_graphrag_s_folder(ingested, tmp_path):
 def test_edges_whose_type_is_in_an_unknown_column_are_refused(ingested, save):
     with pytest.raises(InputError, match="no column 'relation'"):
         ingested(save("m.csv", "source,target,verb\na,b,knows\n"))
-
-
-SHAPES = {
-    "objects": lambda s, o, p: {
-        "id": s,
-        "triples": [{"head": s, "type": "r", "tail": o, "conf": p, "page": 3}] * int(3 * p),
-    },
-    "arrays": lambda s, o, p: {"triples": [[s, "r", o], [s, "q"]][: int(3 * p)], "text": "T"},
-    "bare": lambda s, o, p: [{"head_text": [s, "x"], "tail_text": [o], "label": "r", "score": p}],
-    "single": lambda s, o, p: {
-        "token": [s, o],
-        "h": {"id": s, "name": o, "pos": [0, 1]},
-        "t": {"name": o},
-        "relation": "r",
-    },
-    "LangChain": lambda s, o, p: {
-        "nodes": [{"id": s, "type": "P", "properties": {}}],
-        "relationships": [
-            {
-                "source": {"id": s, "type": "P", "properties": {}},
-                "target": {"id": o},
-                "type": "r",
-                "properties": {"confidence": p},
-            }
-        ],
-        "source": {"metadata": {"source": "a.txt"}, "page_content": o},
-    },
-}
-LATE = {
-    "a new field": ({"triples": [{"head": "a", "type": "r", "tail": "b", "start_year": 2001}]}, False),
-    "other keys": ({"triples": [{"subject": "a", "relation": "r", "object": "b"}]}, False),
-    "a nested end": ({"triples": [{"head": {"text": "a"}, "type": "r", "tail": "b"}]}, False),
-    "another list": ({"relations": [{"head": "a", "type": "r", "tail": "b"}]}, False),
-    "a number": ({"triples": [{"head": "a", "type": "r", "tail": 7}]}, True),
-}
-
-
-@pytest.mark.parametrize(
-    ("shape", "late"), [*((shape, None) for shape in SHAPES), *(("objects", late) for late in LATE)]
-)
-@pytest.mark.slow
-def test_duckdb_unnests_as_python_does(triples, save, monkeypatch, shape, late):
-    draw = random.Random(0)
-    lines = [SHAPES[shape](f"Name {draw.randrange(9)}", "007", draw.random()) for _ in range(2100 if late else 120)]
-    record, is_regular = LATE.get(late, (None, True))
-    path = save("m.jsonl", lines + [record] * bool(late))
-    fields = ("score", "document", "sentence", "subject_name", "subject_type", "valid_from")
-    by_python = triples(path, "*", optional=fields)
-    monkeypatch.setattr(records, "REGULAR_BYTES", 0)
-    if is_regular:
-        monkeypatch.delattr(records, "parse_json")
-    assert sorted(triples(path, "*", optional=fields), key=json.dumps) == sorted(by_python, key=json.dumps) != []
 
 
 def test_a_value_is_no_id_and_a_document_is_an_entity(triples, save):
