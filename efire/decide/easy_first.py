@@ -48,9 +48,11 @@ def _decide(work: Work, epsilon: float | None) -> StageOneReport:
     # A triple at odds with the tagger is no easy decision: the ILP weighs the two against each other.
     sure = (redundancy > (np.inf if epsilon is None else epsilon)) & ~against_the_tagger(db, triples)
     visited = np.flatnonzero(pinned | (sure & ~vetoed & ~triples.self_conflicting))
-    accepted = triples.problem.greedy(visited[np.lexsort((-redundancy[visited], ~pinned[visited]))])
-    blocked = triples.problem.opposed(accepted) | triples.self_conflicting
-    db.load("decided", id=np.arange(len(accepted)), pinned=pinned, accepted=accepted, blocked=blocked, sure=sure)
+    accepted, blocked = np.zeros(len(sure), bool), triples.self_conflicting
+    if len(visited):
+        accepted = triples.problem.greedy(visited[np.lexsort((-redundancy[visited], ~pinned[visited]))])
+        blocked = blocked | triples.problem.opposed(accepted)
+    db.load("decided", pinned=pinned, accepted=accepted, blocked=blocked, sure=sure)
 
     zeroes = epsilon is not None
     masks = _load_barred_slots(db, triples, accepted & zeroes)

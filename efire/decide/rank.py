@@ -7,7 +7,7 @@ import numpy as np
 from efire.constraints.conflicts import ConflictError, Triples
 from efire.constraints.entity_types import with_best_types, with_tags
 from efire.constraints.slots import Slots
-from efire.engine.database import Database
+from efire.engine.database import Database, identifier
 from efire.engine.steps import Work, step
 from efire.settings.fields import PERIOD_COLUMNS, TYPE_COLUMNS
 from efire.solver.problem import flags
@@ -17,6 +17,11 @@ OPTIONAL_COLUMNS = {
     ("subject_name", "object_name"): "FROM entities WHERE label IS NOT NULL",
     TYPE_COLUMNS: "FROM tags",
     PERIOD_COLUMNS: "FROM periods",
+}
+ROWS = {
+    "facts": "accepted WHERE NOT doubtful ORDER BY rank, id",
+    "doubtful": "accepted WHERE doubtful ORDER BY rank, id",
+    "rejected": "losers ORDER BY id",
 }
 
 
@@ -42,15 +47,15 @@ def rank(work: Work, first_stage: str, last_stage: str) -> RankReport:
     db.run("decide/results", first_stage=first_stage)
     unused = [name for group, query in OPTIONAL_COLUMNS.items() if not db.rows(f"{query} LIMIT 1") for name in group]
     unused += [name for name in db.columns("candidates") if not db.has("candidates", name)]
-    for column in unused:
-        db.execute(f"ALTER TABLE accepted DROP {column}; ALTER TABLE rejected DROP {column}")
-    for table, test in (("facts", "NOT doubtful"), ("doubtful", "doubtful")):
-        db.execute(f"CREATE VIEW {table} AS SELECT * EXCLUDE (doubtful) FROM accepted WHERE {test}")
-    for table in ("facts", "doubtful", "rejected"):
-        work.save(table)
-        db.write_for_spreadsheets(table, work.folder / f"{table}.csv")
+    for table, rows in ROWS.items():
+        columns = ", ".join(
+            identifier(name) for name in db.columns(f"FROM {rows}") if name not in (*unused, "id", "doubtful")
+        )
+        db.write(f"(SELECT {columns} FROM {rows})", path := work.folder / f"{table}.parquet")
+        db.view(table, path)
+        db.write_for_spreadsheets(table, path.with_suffix(".csv"))
 
-    [(accepted, doubtful)] = db.rows("SELECT count(*), count(*) FILTER (doubtful) FROM accepted")
+    [(accepted, doubtful)] = db.rows("SELECT count(*), count(*) FILTER (doubtful) FROM ranked")
     reasons = dict(db.rows("SELECT reason, count(*) FROM rejected GROUP BY ALL ORDER BY ALL"))
     rejected = sum(reasons.values())
     return {

@@ -13,7 +13,7 @@ from efire.solver.spans import Spans
 
 __all__ = ["Flags", "Indices", "Problem", "Weights", "bit_sets", "flags", "incidence", "least", "pairs_within"]
 
-PAIRS_AT_ONCE = 2_000_000
+PAIRS_AT_ONCE, FACTS_AT_ONCE = 2_000_000, 50_000
 
 
 @dataclass(frozen=True)
@@ -135,28 +135,25 @@ class Problem:
 
     def greedy(self, order: Indices) -> Flags:
         """Accept each fact of `order` that conflicts with none accepted before it."""
-        bars = bit_sets(self.clash)
-        seats, spans = self.seats[order], self.spans.lengths[order]
-        seat_ends, span_ends = seats.indptr.tolist(), spans.indptr.tolist()
-        places = list(zip(self.entity[seats.indices].tolist(), self.slot[seats.indices].tolist(), strict=True))
-        bounds = list(zip(spans.indices.tolist(), (spans.indices + spans.data.astype(int)).tolist(), strict=True))
-        barred: dict[int, int] = {}
-        taken = bytearray(len(self.spans.slot))
-        accepted = []
-        for number in range(len(order)):
-            mine = places[seat_ends[number] : seat_ends[number + 1]]
-            for entity, slot in mine:
-                if barred.get(entity, 0) >> slot & 1:
-                    break
-            else:
-                wanted = bounds[span_ends[number] : span_ends[number + 1]]
-                if not (wanted and any(taken.find(1, *span) >= 0 for span in wanted)):
-                    for first, stop in wanted:
-                        taken[first:stop] = b"\1" * (stop - first)
-                    accepted.append(number)
-                    for entity, slot in mine:
-                        barred[entity] = barred.get(entity, 0) | bars[slot]
-        return flags(order[accepted], len(self))
+        bars, barred = bit_sets(self.clash), dict[int, int]()
+        taken, accepted = bytearray(len(self.spans.slot)), np.zeros(len(self), bool)
+        for facts in np.split(order, range(FACTS_AT_ONCE, len(order), FACTS_AT_ONCE)):
+            seats, spans, kept = self.seats[facts], self.spans.lengths[facts], []
+            entity, slot = self.entity[seats.indices].tolist(), self.slot[seats.indices].tolist()
+            first, length = spans.indices.tolist(), spans.data.astype(int).tolist()
+            for fact, mine, wanted in zip(facts.tolist(), _rows(seats), _rows(spans), strict=True):
+                for at in mine:
+                    if barred.get(entity[at], 0) >> slot[at] & 1:
+                        break
+                else:
+                    if not (wanted and any(taken.find(1, first[at], first[at] + length[at]) >= 0 for at in wanted)):
+                        kept.append(fact)
+                        for at in mine:
+                            barred[entity[at]] = barred.get(entity[at], 0) | bars[slot[at]]
+                        for at in wanted:
+                            taken[first[at] : first[at] + length[at]] = b"\1" * length[at]
+            accepted[kept] = True
+        return accepted
 
     def components(self) -> Indices:
         """A label for each fact, shared by all that a chain of conflicts links it to."""
@@ -170,3 +167,8 @@ class Problem:
         links = np.r_[linked[contested[seat]], group + len(self.entity)] + len(self)
         graph = incidence(np.r_[fact, member], links, (size, size))
         return np.asarray(connected_components(graph, directed=False)[1][: len(self)])
+
+
+def _rows(matrix: sparse.csr_array) -> Iterator[range]:
+    """Where each row's entries are."""
+    return map(range, matrix.indptr[:-1].tolist(), matrix.indptr[1:].tolist())

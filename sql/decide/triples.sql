@@ -7,8 +7,7 @@ SELECT id, subject, relation, object, mentions, redundancy_score, score_sum, ove
         WHEN blocked THEN 'blocked' ELSE 'open'
     END AS status,
     $zeroes AND (vetoed OR blocked) AS zeroed
-FROM tallies JOIN decided USING (id)
-ORDER BY id;
+FROM tallies POSITIONAL JOIN decided;
 
 CREATE VIEW barred_slots AS
 SELECT id, mask FROM (SELECT id, mask AS number FROM mask_numbers)
