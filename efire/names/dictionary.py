@@ -2,6 +2,14 @@
 
 from functools import lru_cache
 
+# The dictionary has these in lower case too.
+GIVEN_NAMES = frozenset(
+    """amber angela anna bill billy bob bobby brian carl christian chuck dean dick don ed frank grace guy hank henry
+    holly jack jay jenny jimmy jordan josh ken lance lee lisa marc maria mark martin mason matt max mike nick pat
+    patricia penny ralph randy ray rick rob rod roger rose ross ruth sally sam sandy sean steven sue ted terry tommy
+    tony troy victor victoria wade walter warren will willie""".split()  # noqa: SIM905
+)
+
 
 @lru_cache(100_000)
 def is_word(word: str) -> bool:

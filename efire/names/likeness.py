@@ -7,16 +7,19 @@ from typing import Any
 
 from rapidfuzz.distance import OSA
 
-from efire.names.dictionary import is_ordinary, is_word
+from efire.names.dictionary import GIVEN_NAMES, is_ordinary, is_word
+from efire.names.sorts import KINDS
 from efire.names.words import is_numeral, singular, spelling, unaccented, words_of
 
 # They tie a name to another thing, as in "government of India", and an acronym skips them.
 JOINERS = frozenset("of and or in at on for to by with from the v vs de del la le di du da von van".split())  # noqa: SIM905
 _FORMULA = re.compile(r"[^\W\d_]\d|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]{2}")
+_OF_PLACES = frozenset(("fort", "san", "santa", "st"))
 _DASHED = re.compile(r"[-–—/] \w+$")
 _VOWELS = frozenset("aeiouy")
 _DOUBLED = re.compile(r"(.)\1")
-_QUALIFIER = re.compile(r"[\s_]\(|,[\s_]")
+# A comma before "and" is a list's, as in "Earth, Wind and Fire".
+_QUALIFIER = re.compile(r"[\s_]\(|,[\s_](?![^,]*[\s_](?:and|&)[\s_])")
 
 
 class Likeness(IntEnum):
@@ -150,8 +153,7 @@ def _capitals_tell(name: str, other: str) -> bool:
 
 
 def is_personal(name: str, cased: bool, person: bool) -> bool:
-    """Whether it could be given names and a surname. Air Canada and South Sudan begin with an ordinary word,
-    which only a known `person` may do."""
+    """Whether it could be given names and a surname. That is enough if it is known to be of a `person`."""
     words = words_of(name)
     cased = cased and not name.isupper()
     shaped = all(
@@ -160,7 +162,12 @@ def is_personal(name: str, cased: bool, person: bool) -> bool:
         and (not cased or (word[0].isupper() and (len(word) == 1 or not word.isupper())))
         for word in words
     )
-    return shaped and len(words) <= 3 and not _DASHED.search(name) and (person or not is_ordinary(words[0].lower()))
+    if not shaped or len(words) > 3 + person or _DASHED.search(name):
+        return False
+    # Air Canada and South Sudan begin with an ordinary word.
+    first, last = words[0].lower(), words[-1].lower()
+    given = not is_ordinary(first) or name[1] == "." or (first in GIVEN_NAMES and (cased or not is_ordinary(last)))
+    return person or (given and first not in _OF_PLACES and last not in KINDS)
 
 
 def is_formula(name: str) -> bool:

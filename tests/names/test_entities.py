@@ -131,6 +131,8 @@ def test_kin_stay_apart_though_they_share_all_their_facts(merged):
         ("Oxford, is a, city; Oxford, in, Q1; Oxford University, in, Q1", False),
         ("Ulm, in, Q1; Neu Ulm, in, Q1; Ann, born in, Ulm", False),
         ("Nadella, leads, Q1; Satya Nadella, leads, Q1", True),
+        ("Zuckerberg, leads, Q1; Mark Zuckerberg, leads, Q1", True),
+        ("Timor, in, Q1; East Timor, in, Q1", False),
         ("Walt Disney, born in, Q1; The Walt Disney Company, owns, Q2", False),
         ("Miami University, is a, school; University of Miami, is a, school", False),
         ("Oxford University, in, Q1; University of Oxford, in, Q1", True),
