@@ -11,8 +11,10 @@ WITH forms AS (
     GROUP BY name, key
 )
 -- Of several entities that are all called Paris, none is known to be the mentions' Paris. A label beats an altLabel.
+-- The literal "Paris", as the value of a foaf:name, is not one of them.
 FROM met
-QUALIFY gap < 4 OR ($of_relations AND gap < 12) OR count(*) OVER (PARTITION BY key ORDER BY gap >= 12) = 1;
+QUALIFY gap < 4 OR ($of_relations AND gap < 12)
+    OR count(*) FILTER (gap > 0 OR is_iri(name)) OVER (PARTITION BY key ORDER BY gap >= 12) = 1;
 
 -- For each name of `theirs`, the key that it meets, or else a key of its own.
 CREATE OR REPLACE TABLE spelt AS
