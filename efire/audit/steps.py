@@ -87,7 +87,7 @@ def _load_verdicts(db: Database) -> bool:
     graph = numbering.graph(numbering.facts(db, "SELECT subject, relation, object, 1 FROM checked ORDER BY id"))
     labelled = "SELECT subject, relation, object, correct::INTEGER FROM labelled ORDER BY ALL"
     try:
-        auditor = Auditor(graph, numbering.words, numbering.facts(db, labelled))
+        auditor = Auditor(graph, numbering.words(db), numbering.facts(db, labelled))
     except UniformGraphError:
         return False
     log_odds, cause = auditor.verdicts()

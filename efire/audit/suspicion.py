@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from efire.evidence.graph.features import WORDINGS, Matrix
-from efire.evidence.graph.graph import Facts, Graph, cells
+from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.judge import Judge
+from efire.evidence.graph.lookup import cells
 from efire.solver.problem import Indices, Weights, pairs_within
 
 MOST_FACTS, LEAST_MISTAKES, MOST_MISTAKES = 50_000, 40, 20_000
@@ -42,11 +43,12 @@ class Auditor:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         self.graph, self.random, facts = graph, np.random.default_rng(0), graph.facts
-        self.judge = Judge(graph, words, np.arange(graph.relations))
+        every = np.ones(len(facts.weight), bool)
+        self.judge = Judge(graph, words, every, every)
         self.sizes = np.bincount(facts.relation, minlength=graph.relations)
         self.values_each = (graph.seats.sum(axis=0) + 1) / (graph.holds.sum(axis=0) + 1)
         self.features = self.judge.describe(facts)
-        self.linear = self.judge.learn(self.features[:0], np.zeros(0))
+        self.linear = self.judge.learn(self.features[:0], np.zeros(0), np.zeros(0, bool))
 
         shown = self.random.permutation(len(facts.weight))[:MOST_FACTS]
         added, swapped = self._additions(min(len(shown), MOST_MISTAKES)), self.judge.mistakes[0]

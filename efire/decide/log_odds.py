@@ -1,5 +1,6 @@
 """Add up each candidate's terms, and say which are believed, and which can outweigh a learnt constraint."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
@@ -30,7 +31,7 @@ class BeliefReport(TypedDict):
 
 
 @step(
-    reads="standings terms support source_scales triples entities relations slots.npz",
+    reads="standings beliefs terms support source_scales triples entities relations slots.npz",
     may_read="model.json periods votes",
     writes="candidates",
     summarised=True,
@@ -39,7 +40,9 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     """Add up each candidate's terms. It has a probability if there is a model."""
     db, slots = work.db, Slots.load(work.file("slots.npz"))
     model = load_model(work.file("model.json")) if work.files["model.json"] else UNCALIBRATED
-    pinned, eligible = db.arrays("SELECT status = 'pinned', eligible FROM standings ORDER BY id").values()
+    pinned, contending, correct, eligible = db.arrays(
+        "SELECT status = 'pinned', status IN ('open', 'blocked'), correct IS TRUE, eligible FROM standings"
+    ).values()
     values = term_values(db)
     unexcused = Triples.from_table(db, "(SELECT *, false AS overrules FROM standings)", slots)
     noise = noise_of(db, unexcused, values, eligible, implausible)
@@ -54,17 +57,21 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     if implausible > NOISY and not model.is_labelled:
         # The KB has told how many are wrong. The best of those mix with right ones, so the cut stops short.
         cut = max(cut, float(np.quantile(log_odds[eligible], SHORT_OF * implausible)))
+    # Whatever its mentions say, a fact of the KB is not in doubt.
+    lifted = np.zeros(len(pinned))
+    known = db.arrays("SELECT id FROM beliefs WHERE in_kb")["id"]
+    lifted[known] = np.maximum(cut + 1e-6 - log_odds[known], 0)
+    terms["known"], log_odds = terms["known"] + lifted, np.round(log_odds + lifted, 9)
     # Being of the right type is no help against a rival, which is too.
     spare = log_odds - cut - trust * np.maximum(terms["kb_type"], 0)
     strong = _worth_an_exception(unexcused, eligible, values, spare, trust) & soft_constraints
     doubts = np.argmin([terms[name] - model.intercept * (name == "base") for name in DOUBTS], axis=0)
-    db.load("weighted", id=np.arange(len(strong)), strong=strong, log_odds=log_odds, doubt=doubts, **terms)
-    db.run("decide/weighed_triples", terms=list(terms), doubts=list(DOUBTS.values()), cut=cut)
 
     # A candidate that a pin blocked through a learnt constraint is open again if it is strong.
-    triples = Triples.from_table(db, "weighed_triples", slots)
+    triples = replace(unexcused, overrules=correct | (contending & strong))
     barred = triples.self_conflicting | (triples.problem.opposed(pinned) if pinned.any() else False)
-    db.load("barred", id=np.flatnonzero(barred))
+    db.load("weighted", overrules=triples.overrules, barred=barred, log_odds=log_odds, doubt=doubts, **terms)
+    db.run("decide/weighed_triples", terms=list(terms), doubts=list(DOUBTS.values()), cut=cut)
     db.execute(f"CREATE VIEW candidates AS SELECT * {'EXCLUDE (probability)' * (model is UNCALIBRATED)} FROM verdicts")
     work.save("candidates")
     return {"noise": round(noise, 4), "cut": round(cut, 4)}

@@ -22,10 +22,12 @@ def noise_of(db: Database, triples: Triples, values: Arrays, eligible: Flags, im
     ids = np.flatnonzero(eligible)
     unsure = db.value("SELECT count(DISTINCT id) FILTER (peak < ? AND NOT unscored) FROM support", UNSURE)
     invented = np.count_nonzero(values["invention"][ids])
-    # Of two candidates in conflict, one may be right.
-    conflicting = np.count_nonzero(triples.problem.opposed(eligible)[ids]) / 2
-    marked = max(unsure, invented, conflicting) / (len(ids) + PRIOR)
-    return float(min(max(marked, db.value("SELECT disagreement FROM source_scales"), implausible), 1))
+    disagreement = db.value("SELECT disagreement FROM source_scales")
+    noise = max(max(unsure, invented) / (len(ids) + PRIOR), disagreement, implausible)
+    # Of two candidates in conflict, one may be right, so conflicts mark half at most.
+    if noise < 0.5:
+        noise = max(noise, np.count_nonzero(triples.problem.opposed(eligible)[ids]) / 2 / (len(ids) + PRIOR))
+    return float(min(noise, 1))
 
 
 def credence(noise: float) -> float:

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from efire.engine.runner import Runner
 from efire.engine.steps import Step, Work
 
@@ -25,6 +28,14 @@ class Provider:
     terms: dict[str, Term]
     switch: str | None = None
     applies: Callable[[Runner], bool] = lambda run: True
+
+
+def save_arrays(work: Work, columns: str = "*", **terms: NDArray[Any]) -> None:
+    """Write `terms` from arrays in the order of `beliefs`. `columns` selects from those, and adds any notes."""
+    ids = work.db.arrays("SELECT id FROM beliefs")["id"]
+    # Rounding keeps the last digits of a sum out of the result.
+    work.db.load("measured", id=ids, **{name: np.round(values, 6) for name, values in terms.items()})
+    save_terms(work, f"(SELECT {columns} FROM measured)")
 
 
 def save_terms(work: Work, view: str) -> None:

@@ -8,12 +8,12 @@ from efire.engine.database import Arrays, Database
 from efire.engine.runner import Runner
 from efire.engine.steps import Work, step
 from efire.evidence.provider import Provider
-from efire.evidence.providers import context, hierarchies, plausibility, rules, scores, text, votes
+from efire.evidence.providers import context, cues, hierarchies, knowledge, plausibility, rules, scores, text, votes
 
 # What a triple's own mentions say of it.
 OWN = (scores.PROVIDER, votes.PROVIDER, text.PROVIDER)
 # What other facts say of it. These may read `beliefs`, which come from the first.
-CONTEXT = (context.PROVIDER, hierarchies.PROVIDER, rules.PROVIDER, plausibility.PROVIDER)
+CONTEXT = tuple(each.PROVIDER for each in (context, knowledge, cues, hierarchies, rules, plausibility))
 
 OWN_TERMS = {name: term for provider in OWN for name, term in provider.terms.items()}
 TERMS = {name: term for provider in (*OWN, *CONTEXT) for name, term in provider.terms.items()}

@@ -7,6 +7,7 @@ WITH ranked AS (
     FROM support
     WINDOW by_score AS (PARTITION BY source ORDER BY peak)
 )
-SELECT row_number() OVER (ORDER BY id, voter) - 1 AS ballot, id, relation, source, voter, dense_rank() OVER (ORDER BY topic) - 1 AS topic,
+SELECT id, relation, source, voter, dense_rank() OVER (ORDER BY topic) - 1 AS topic,
     credit * CASE WHEN $comparable THEN least(1, 2 * peak) ELSE 0.5 + (triples * percentile + 5 * peak) / (triples + 5) END AS say
-FROM ranked JOIN standings USING (id);
+FROM ranked JOIN standings USING (id)
+ORDER BY id, voter;

@@ -9,4 +9,5 @@ WITH kb_relations AS (
     FROM (SELECT DISTINCT relation AS key FROM kb) LEFT JOIN relations USING (key)
 )
 SELECT DISTINCT s.id AS subject, r.id AS relation, o.id AS object
-FROM kb JOIN kb_names s ON s.key = kb.subject JOIN kb_relations r ON r.key = kb.relation JOIN kb_names o ON o.key = kb.object;
+FROM kb JOIN kb_names s ON s.key = kb.subject JOIN kb_relations r ON r.key = kb.relation JOIN kb_names o ON o.key = kb.object
+ORDER BY ALL;

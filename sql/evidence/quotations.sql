@@ -1,8 +1,9 @@
 -- The mentions that have a text, and how far each of their two names is absent from it.
 CREATE TABLE quoted AS
-SELECT DISTINCT subject, object, sentence FROM attestations WHERE $screen AND sentence IS NOT NULL
+SELECT subject, object, sentence, bool_or(unscored) AS unscored FROM attestations WHERE $screen AND sentence IS NOT NULL
     -- What a graph says of an edge that has no type is a description, which need not name its ends.
-    AND id NOT IN (SELECT triples.id FROM triples JOIN relations ON relations.id = relation WHERE key = 'related_to');
+    AND id NOT IN (SELECT triples.id FROM triples JOIN relations ON relations.id = relation WHERE key = 'related_to')
+GROUP BY ALL;
 
 -- 0 if the text has one of the names, up to 1 if it has none of their words.
 CREATE MACRO absence(names, text) AS list_min([
@@ -31,7 +32,8 @@ GROUP BY id;
 
 CREATE TABLE absences AS
 SELECT subject, object, sentence, absence(s.names, text) AS no_subject, absence(o.names, text) AS no_object,
-    CASE WHEN no_object > 0 THEN traceless(o.names, text) ELSE false END AS invented
+    CASE WHEN no_object > 0 THEN traceless(o.names, text) ELSE false END AS invented,
+    CASE WHEN unscored THEN list_min([text[:nullif(position(' ' || name || ' ' IN text || ' '), 0)] FOR name IN o.names]) END AS lead
 FROM quoted
 JOIN (SELECT sentence, ' ' || words(sentence) AS text FROM (SELECT DISTINCT sentence FROM quoted)) USING (sentence)
 JOIN sought s ON s.id = subject JOIN sought o ON o.id = object;
@@ -42,9 +44,9 @@ DELETE FROM absences WHERE (SELECT sum(units(no_subject + no_object)) >= units(1
 -- A model that scores its triples was given their names, often linked to others than the text's, so it gets off lightly.
 CREATE VIEW grounded_attestations AS
 SELECT *, (no_subject + no_object) / CASE WHEN unscored THEN 2 ELSE 8 END AS absent
-FROM attestations LEFT JOIN absences USING (subject, object, sentence);
+FROM attestations LEFT JOIN (SELECT * EXCLUDE (lead), string_split(trim(lead), ' ')[-2:] AS cues FROM absences) USING (subject, object, sentence);
 
 CREATE TABLE quotations AS
-SELECT id, subject, object, unscored, source, document, sentence, absent, unscored AND invented AS invented
+SELECT id, subject, object, unscored, source, document, sentence, absent, unscored AND invented AS invented, cues
 FROM grounded_attestations
 WHERE $screen AND (sentence IS NOT NULL OR (unscored AND document IS NOT NULL));

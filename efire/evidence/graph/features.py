@@ -1,13 +1,12 @@
 """Describe a triple by what the rest of a graph holds. A fact is never evidence for itself."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from efire.evidence.graph.cooccurrence import Cooccurrence
-from efire.evidence.graph.graph import Facts, Graph, cells
+from efire.evidence.graph.graph import Facts, Graph
+from efire.evidence.graph.lookup import cells
 from efire.evidence.graph.paths import Rules
 from efire.solver.problem import Indices, Weights
 
@@ -23,6 +22,7 @@ END_FEATURES = {
     "name": "the name of {} is unlike others in its place",
 }
 PAIR_FEATURES = {
+    "value": "nothing else known of either suggests it",
     "rule": "no other fact on the pair suggests it",
     "paths": "no path between the two suggests it",
     "odd": "the two are related in a way that does not go with it",
@@ -37,13 +37,15 @@ class Describer:
     """`words` has a row for each entity: the words and the shape of its name."""
 
     def __init__(self, graph: Graph, words: sparse.csr_array, rules: Rules) -> None:
-        self.graph, self.words, self.rules = graph, words, rules
+        self.graph, self.rules, self.present = graph, rules, np.minimum(graph.holds.sum(axis=1), 1)
+        self.lengths = np.sqrt(np.diff(words.indptr).clip(1))
+        # A word of one name alone says nothing of it, and nor does one that the graph lacks.
+        self.words = words[:, np.flatnonzero((words.sum(axis=0) > 1) & (self.present @ words > 0))]
+        self.word_slots = (self.words.T @ graph.holds).tocsr()
         entity, slot, other = graph.facts.ends()
-        # A value is an entity in a slot, as seen from the other end. This numbers each, from 1.
-        numbers = graph.seats.copy()
-        numbers.data = np.arange(1.0, numbers.nnz + 1)
-        self.values, value = numbers, cells(numbers, other, slot ^ 1).astype(np.int64) - 1
-        held = sparse.csr_array((np.tile(graph.facts.weight, 2), (entity, value)), (graph.entities, numbers.nnz))
+        # A value is an entity in a slot, as seen from the other end.
+        value = graph.seat_of(other, slot ^ 1)
+        held = sparse.csr_array((np.tile(graph.facts.weight, 2), (entity, value)), (graph.entities, graph.seats.nnz))
         self.by_value, self.by_slot = Cooccurrence(held, VALUE_PENALTY), Cooccurrence(graph.holds, SLOT_PENALTY)
 
     def describe(self, triples: Facts) -> Matrix:
@@ -53,7 +55,7 @@ class Describer:
         own = np.tile(triples.weight, 2)
         degree = np.maximum(graph.seats.sum(axis=1)[entity] - own, 0)
         known = np.minimum(degree, 1)
-        value = cells(self.values, other, slot ^ 1).astype(np.int64) - 1
+        predicted = np.sqrt(np.clip(self.by_value.predict(entity, graph.seat_of(other, slot ^ 1)), 0, 1))
         # Many triples share a seat, and what depends on that alone is worked out once.
         seats, seat = np.unique(entity * 2 * graph.relations + slot, return_inverse=True)
         sitter, place = np.divmod(seats, 2 * graph.relations)
@@ -63,26 +65,21 @@ class Describer:
             np.log1p(degree),
             known,
             np.log(np.clip(self.by_slot.predict(sitter, place), 0, 1) + 0.03)[seat] * known,
-            np.sqrt(np.clip(self.by_value.predict(entity, value), 0, 1)),
+            predicted,
             self._name_fit(sitter, place, np.minimum(held, 1))[seat],
         ]
-        return np.column_stack([*(half for both in ends for half in both.reshape(2, count)), *self._by_paths(triples)])
-
-    @cached_property
-    def _presence(self) -> Weights:
-        return np.asarray(np.minimum(self.graph.holds.sum(axis=1), 1))
+        halves = [half for both in ends for half in both.reshape(2, count)]
+        return np.array([*halves, predicted.reshape(2, count).max(axis=0), *self._by_paths(triples)]).T
 
     def _name_fit(self, entity: Indices, slot: Indices, held: Weights) -> Weights:
         """How much more often than chance the other entities that share a word with its name are in the slot."""
-        holds, present = self.graph.holds, self._presence
-        row, word = self.words[entity].nonzero()
-        rate = (holds.sum(axis=0) + 0.5) / (present.sum() + 1)
-        seen = cells(self.words.T @ holds, word, slot[row]) - held[row]
-        expected = ((self.words.T @ present)[word] - present[entity][row]) * rate[slot][row]
-        surprise = np.log1p(np.maximum(seen, 0)) - np.log1p(np.maximum(expected, 0))
-        return np.asarray(
-            np.bincount(row, surprise, len(entity)) / np.sqrt(np.bincount(row, minlength=len(entity)).clip(1))
-        )
+        present, named = self.present, self.words[entity]
+        each, word = np.diff(named.indptr), named.indices
+        rate = (self.graph.holds.sum(axis=0) + 0.5) / (present.sum() + 1)
+        seen = cells(self.word_slots, word, slot.repeat(each)) - held.repeat(each)
+        expected = ((present @ self.words)[word] - present[entity].repeat(each)) * rate[slot].repeat(each)
+        named.data = np.log((1 + seen.clip(0)) / (1 + expected.clip(0)))
+        return np.asarray(named.sum(axis=1) / self.lengths[entity])
 
     def _by_paths(self, triples: Facts) -> list[Weights]:
         count = len(triples.weight)

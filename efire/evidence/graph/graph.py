@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from efire.evidence.graph.lookup import cells, looked_up, summed
 from efire.solver.problem import Indices, Weights
 
 
@@ -50,6 +51,25 @@ class Graph:
         return self.seats.minimum(1)
 
     @cached_property
+    def sizes(self) -> Weights:
+        """How many facts each relation has."""
+        return np.bincount(self.facts.relation, self.facts.weight, self.relations).astype(float)
+
+    @cached_property
+    def single(self) -> Weights:
+        """For each slot, a figure that nears 1 if many entities hold it and each has one value there."""
+        seats = self.seats
+        best = np.zeros(seats.nnz)
+        np.maximum.at(best, self.seat_of(*self.facts.ends()[:2]), np.tile(self.facts.weight, 2))
+        return np.asarray((np.bincount(seats.indices, best, seats.shape[1]) / (self.sizes.repeat(2) + 5)) ** 2)
+
+    def seat_of(self, entity: Indices, slot: Indices) -> Indices:
+        """Each one's place among the entries of `seats`, or -1."""
+        seats = self.seats
+        numbers = sparse.csr_array((np.arange(1.0, seats.nnz + 1), seats.indices, seats.indptr), seats.shape)
+        return cells(numbers, entity, slot).astype(np.int64) - 1
+
+    @cached_property
     def _weights(self) -> tuple[Indices, Weights]:
         return summed(self._keys(self.facts), self.facts.weight)
 
@@ -59,30 +79,3 @@ class Graph:
 
     def _keys(self, triples: Facts) -> Indices:
         return (triples.subject * self.entities + triples.object) * self.relations + triples.relation
-
-
-def summed(keys: Indices, values: Weights) -> tuple[Indices, Weights]:
-    """The distinct keys, in order, and the sum of the values of each."""
-    distinct, place = np.unique(keys, return_inverse=True)
-    return distinct, np.bincount(place, values, len(distinct)).astype(float)
-
-
-def looked_up(keys: Indices, values: NDArray[Any], wanted: Indices, default: float = 0) -> NDArray[Any]:
-    """The value of each wanted key, for sorted `keys`."""
-    if not len(keys):
-        return np.full(len(wanted), default, values.dtype)
-    place = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[place] == wanted, values[place], default)
-
-
-def cells(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Weights:
-    if not len(rows):
-        return np.zeros(0)
-    # SciPy searches a row by halves only if its columns are in order, and if many cells are asked for at once.
-    matrix = matrix.tocsr()
-    matrix.sum_duplicates()
-    if len(rows) > matrix.nnz // 10:
-        return np.asarray(matrix[rows, columns], float)
-    width = np.int64(matrix.shape[1])
-    keys = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr)) * width + matrix.indices
-    return looked_up(keys, matrix.data, rows * width + columns)

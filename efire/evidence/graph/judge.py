@@ -7,72 +7,79 @@ mistakes: a fact with the object of another of its relation, and the run's own c
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
 from efire.evidence.graph.features import Describer, Matrix
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.paths import Rules
-from efire.solver.problem import Indices, Weights
+from efire.solver.problem import Flags, Weights
 
 MOST_EXAMPLES, MOST_RULE_FACTS = 10_000, 50_000
 # The weight of each kind of made-up mistake, against that of the facts.
-SWAPPED_OBJECT, SWAPPED_RELATION = 0.3, 0.1
-PENALTY, NEWTON_STEPS, LEAST_WEIGHT = 20, 8, 1000
-
-
-class Examples(NamedTuple):
-    """`right` and `wrong` are each row's weight as either."""
-
-    features: Matrix
-    right: Weights
-    wrong: Weights
+SWAPPED_OBJECT, SWAPPED_RELATION = 0.2, 0.1
+PENALTY, LEAST_WEIGHT = 20, 1000
+NEWTON_STEPS, SETTLED = 8, 4
 
 
 class Judge:
-    def __init__(self, graph: Graph, words: sparse.csr_array, relations: Indices) -> None:
-        """It will be asked about these `relations`. The graph's facts come in an order that depends on no input's."""
+    def __init__(self, graph: Graph, words: sparse.csr_array, relevant: Flags, exemplary: Flags) -> None:
+        """Rules conclude the graph's `relevant` facts, and the `exemplary` ones are the right examples.
+
+        The facts come in an order that depends on no input's.
+        """
         self.graph, random = graph, np.random.default_rng(0)
-        facts = graph.facts.take(random.permutation(np.flatnonzero(np.isin(graph.facts.relation, relations))))
-        self.describer = Describer(graph, words, Rules(graph, facts, MOST_RULE_FACTS))
-        self.hidden = facts.take(np.arange(min(len(facts.weight), MOST_EXAMPLES)))
+        rows = random.permutation(np.flatnonzero(relevant))
+        self.describer = Describer(graph, words, Rules(graph, graph.facts.take(rows), MOST_RULE_FACTS))
+        self.hidden = graph.facts.take(rows[exemplary[rows]][:MOST_EXAMPLES])
         self.mistakes = _mistakes(self.hidden, graph, random)
 
     def describe(self, triples: Facts) -> Matrix:
         return self.describer.describe(triples._replace(weight=self.graph.weight_of(triples)))
 
-    def learn(self, candidates: Matrix, belief: Weights) -> "Scorer":
-        """From the graph, and from some described candidates with their chance on their own mentions."""
+    def learn(self, candidates: Matrix, belief: Weights, new: Flags) -> "Scorer":
+        """From the graph, and from the `new` described candidates with their chance on their own mentions."""
         parts = [self.hidden, *self.mistakes]
         described = self.describer.describe(Facts.joined(*parts))
         kind = np.repeat(np.arange(3), [len(part.weight) for part in parts])
-        rows = np.arange(0, len(belief), 1 + len(belief) // (3 * MOST_EXAMPLES))
+        rows = np.flatnonzero(new)[:: 1 + new.sum() // (2 * MOST_EXAMPLES)]
         # The graph weighs as much as the candidates do, or as its own facts if those are few.
         facts = len(self.hidden.weight)
         share = max(belief[rows].sum(), min(facts, LEAST_WEIGHT)) / facts if len(rows) else 1
-        right = np.r_[belief[rows], share * (kind == 0)]
-        wrong = np.r_[1 - belief[rows], share * np.array([0, SWAPPED_OBJECT, SWAPPED_RELATION])[kind]]
-        return Scorer(Examples(np.r_[candidates[rows], described], right, wrong), described[kind == 0])
+        weight = np.r_[np.ones(len(rows)), share * np.array([1, SWAPPED_OBJECT, SWAPPED_RELATION])[kind]]
+        weights = _regress(np.r_[candidates[rows], described], weight, belief[rows], kind == 0)
+        return Scorer(weights, described[kind == 0])
 
 
-class Scorer:
-    """A logistic regression. Its log-odds are against those of the graph's typical fact."""
+class Scorer(NamedTuple):
+    """The weight of each feature, and the described facts that it was learnt from."""
 
-    def __init__(self, examples: Examples, facts: Matrix) -> None:
-        features, right, wrong = examples
-        spread = features.std(axis=0) + 1e-9
-        rows = np.c_[(features - features.mean(axis=0)) / spread, np.ones(len(features))]
-        weights, penalty = np.zeros(rows.shape[1]), np.diag([*[PENALTY] * len(spread), 1e-3])
-        for _ in range(NEWTON_STEPS):
-            chance = np.exp(-np.logaddexp(0, -rows @ weights))
-            curvature = (rows.T * ((right + wrong) * chance * (1 - chance))) @ rows + penalty
-            weights -= np.linalg.solve(curvature, rows.T @ ((right + wrong) * chance - right) + penalty @ weights)
-        # Rounding keeps the last digits of the fit, which vary with the threads, out of the result.
-        self.weights, self.typical = np.round(weights[:-1] / spread, 4), facts.mean(axis=0)
-        self.of_facts = self.parts(facts).sum(axis=1)
+    weights: Weights
+    facts: Matrix
 
     def parts(self, features: Matrix) -> Matrix:
-        """What each feature adds."""
-        return np.asarray((features - self.typical) * self.weights)
+        """What each feature adds to the log-odds, against those of the graph's typical fact."""
+        return np.asarray((features - self.facts.mean(axis=0)) * self.weights)
+
+
+def _regress(features: Matrix, weight: Weights, belief: Weights, right: Flags) -> Weights:
+    """A logistic regression. The first rows are right by their `belief`, and the rest are `right` or wrong.
+
+    Taking each of the first as partly right and partly wrong blurs the lesson, so once the fit has settled, their
+    chances are revised by it at every step (expectation maximisation).
+    """
+    spread, count = features.std(axis=0) + 1e-9, len(belief)
+    rows = np.c_[(features - features.mean(axis=0)) / spread, np.ones(len(features))]
+    weights, penalty = np.zeros(rows.shape[1]), np.diag([*[PENALTY] * len(spread), 1e-3])
+    target, own = np.r_[belief, right], special.logit(belief.clip(1e-9, 1 - 1e-9))
+    for step in range(NEWTON_STEPS):
+        fit = rows @ weights
+        if count and step >= SETTLED:
+            target[:count] = special.expit(own + (fit[:count] - np.average(fit[:count], weights=belief)).clip(-4, 4))
+        chance = special.expit(fit)
+        curvature = (rows.T * (weight * chance * (1 - chance))) @ rows + penalty
+        weights -= np.linalg.solve(curvature, rows.T @ (weight * (chance - target)) + penalty @ weights)
+    # Rounding keeps the last digits of the fit, which vary with the threads, out of the result.
+    return np.asarray(np.round(weights[:-1] / spread, 4))
 
 
 def _mistakes(facts: Facts, graph: Graph, random: np.random.Generator) -> list[Facts]:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from efire.evidence.graph.graph import Facts, Graph, cells, looked_up, summed
+from efire.evidence.graph.graph import Facts, Graph
+from efire.evidence.graph.lookup import cells, looked_up, pieces, summed
 from efire.solver.problem import Flags, Indices, Weights, incidence, pairs_within
 
 # Paths are sought from the end with fewer facts, and not at all between two ends that both have more than this.
 MOST_STEPS = 300
 # No path leads through an entity that is in more slots than this.
 MOST_SLOTS = 200
-STEPS_AT_ONCE = 2_000_000
 # Imagined paths without the relation, so that a rule seen twice is not sure.
 DOUBT = 5
 
@@ -62,7 +62,7 @@ class Rules:
         parts = [Paths(row[other], self.slots**2 + self.slot[edge[other]], self.weight[edge[other]])]
         steps = np.minimum(self.degree[subject], self.degree[object_])
         rows = np.flatnonzero((steps > 0) & (steps <= MOST_STEPS) & (subject != object_))
-        for part in np.split(rows, np.flatnonzero(np.diff(steps[rows].cumsum() // STEPS_AT_ONCE)) + 1):
+        for part in (rows[piece] for piece in pieces(steps[rows])):
             parts.append(self._two_steps(part, subject[part], object_[part]))
         return Paths(*map(np.concatenate, zip(*parts, strict=True)))
 

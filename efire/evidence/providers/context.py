@@ -1,33 +1,104 @@
-"""What the other facts of its entities, extracted or in the KB, say of a triple."""
+"""What the run's other candidates say of a triple: those in its slots, on its pair, and in its document."""
 
 import numpy as np
+from scipy import sparse
 
-from efire.constraints.conflicts import Triples
 from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.steps import Work, step
-from efire.evidence.provider import Provider, Term, save_terms
+from efire.evidence.graph.graph import Facts, Graph
+from efire.evidence.graph.lookup import cells, product_cells, totals
+from efire.evidence.graph.tables import Numbering
+from efire.evidence.provider import Provider, Term, save_arrays
+from efire.solver.problem import Flags, Indices, Weights
+
+# A relation that comes with another this often in the KB is no rival of it.
+ALLIED = 0.2
+# Imagined candidates of the usual belief, so that a short document is not judged by one or two.
+DOCUMENT_PRIOR = 3
 
 
 @step(
-    reads="standings beliefs support coincidences kb_facts unique_slots slots.npz", may_read="periods", writes="terms"
+    reads="beliefs support scores entities relations coincidences kb_names kb_facts slots.npz",
+    may_read="periods",
+    writes="terms",
 )
 def put_in_context(work: Work) -> None:
-    """Weigh each triple by its rivals, and by how well its entities fit its relation."""
-    _load_clashes(work.db, Slots.load(work.file("slots.npz")))
-    work.db.run("evidence/slot_fit")
-    work.db.run("evidence/context_terms")
-    save_terms(work, "context_terms")
+    """Weigh each triple by its rivals, and by the company that it keeps."""
+    db, slots, numbering = work.db, Slots.load(work.file("slots.npz")), Numbering.load(work.db)
+    run, kb = numbering.candidates(db), numbering.kb(db)
+    db.run("evidence/surroundings", documents=db.has("scores", "document"))
+    timeless, document, words = db.arrays("FROM surroundings").values()
+    # Each slot's row among the constraints. Relations that only the KB has share the row of the unconstrained.
+    rows = np.r_[np.zeros(-2 * numbering.first_relation, int), slots.index][: 2 * numbering.relations]
+    rivals, clash = _in_slots(run, kb, slots, rows)
+    labels, reversal = _on_pairs(db, numbering, run, kb, timeless)
+    save_arrays(
+        work,
+        # A fact that holds for a period has no rival in another period's.
+        rivals=rivals * timeless,
+        rival_labels=labels * timeless,
+        reversal=reversal * timeless,
+        clash=clash,
+        document=_by_document(document, run.facts.weight),
+        length=_by_length(words, run.facts),
+    )
 
 
-def _load_clashes(db: Database, slots: Slots) -> None:
-    """Make `clashes`: at each end of a triple, the share of the entity's other evidence that clashes with it."""
-    ids, subject, relation, object_, belief = db.arrays("SELECT * EXCLUDE (in_kb) FROM beliefs").values()
-    problem = Triples(slots, subject, relation, object_, np.zeros(len(ids), bool)).problem
-    fact, seat = problem.seats.nonzero()
-    against = (problem.clashes @ (belief @ problem.seats))[seat]
-    others = np.bincount(np.r_[subject, object_], np.r_[belief, belief])[problem.entity[seat]] - belief[fact]
-    db.load("clashes", id=ids, share=np.bincount(fact, against / (others + 0.5), len(ids)).astype(float))
+def _in_slots(run: Graph, kb: Graph, slots: Slots, rows: Indices) -> tuple[Weights, Weights]:
+    """The evidence for other values in its slots, and the share of its entities' other evidence that clashes."""
+    seats, (entity, slot, _), belief = run.seats, run.facts.ends(), np.tile(run.facts.weight, 2)
+    seat = run.seat_of(entity, slot)
+    exclusive = np.where(kb.sizes.repeat(2) > 0, kb.single, run.single)
+    exclusive[slots.firmness.diagonal()[rows] > 0] = 1
+    rivals = -exclusive[slot] * np.log1p((seats.data[seat] - belief).clip(0) / (belief + 0.2))
+
+    clashing, held = slots.firmness > 0, seats.tocoo()
+    np.fill_diagonal(clashing, False)
+    by_row = sparse.csr_array((held.data, rows[held.col], seats.indptr), (run.entities, len(clashing)))
+    against = product_cells(by_row, clashing, held.row, rows[held.col])[seat]
+    clash = -against / (totals(entity, belief) - belief + 0.5)
+    return rivals.reshape(2, -1).sum(axis=0), clash.reshape(2, -1).sum(axis=0)
+
+
+def _on_pairs(db: Database, numbering: Numbering, run: Graph, kb: Graph, timeless: Flags) -> tuple[Weights, Weights]:
+    """The evidence for other relations between its two entities, and for its own in the other direction."""
+    subject, relation, object_, belief = run.facts
+    belief = belief * timeless
+    pairs, pair = np.unique(np.minimum(subject, object_) * run.entities + np.maximum(subject, object_), False, True)
+    label = 2 * relation + (subject > object_)
+    labels = sparse.csr_array((belief, (pair, label)), (len(pairs), 2 * run.relations))
+
+    premise, conclusion, turned, confidence = db.arrays(
+        "SELECT premise, conclusion, reversed, confidence FROM coincidences"
+    ).values()
+    premise, conclusion = 2 * (premise - numbering.first_relation), 2 * (conclusion - numbering.first_relation) + turned
+    ends = np.r_[premise, premise ^ 1], np.r_[conclusion, conclusion ^ 1]
+    brings = sparse.csr_array((np.tile(confidence, 2), ends), (2 * run.relations,) * 2)
+    allied = product_cells(labels, (brings.maximum(brings.T) / ALLIED).minimum(1), pair, label)
+    # Labels on one pair compete as far as the KB gives a pair one label or, failing that, each source does.
+    [lone] = db.values("FROM lone_in_kb") or db.values("FROM lone_in_sources") or [0]
+    rivals = lone**2 * np.clip(totals(pair, belief) - belief - allied, 0, 1)
+
+    reverse = cells(labels, pair, label ^ 1)
+    in_run = totals(relation, belief * reverse) / (totals(relation, belief**2) + 1e-9)
+    symmetry = np.where(kb.sizes[relation] >= 10, cells(brings, label, label ^ 1), np.minimum(in_run, 1))
+    return -rivals, -reverse * (1 - symmetry) ** 2
+
+
+def _by_document(document: Indices, belief: Weights) -> Weights:
+    """The log-odds of the other candidates of its document, against those of all."""
+    group, usual = np.unique(document, return_inverse=True)[1], (belief.sum() + 0.5) / (len(belief) + 1)
+    others = (totals(group, belief) - belief + DOCUMENT_PRIOR * usual) / (
+        np.bincount(group)[group] - 1 + DOCUMENT_PRIOR
+    )
+    return np.asarray(np.log(others / (1 - others) * (1 - usual) / usual) * (group.max(initial=0) > 0))
+
+
+def _by_length(words: Indices, facts: Facts) -> Weights:
+    length = np.log(words + 0.5)
+    usual = totals(facts.relation, facts.weight * length) / totals(facts.relation, facts.weight)
+    return np.asarray(np.minimum(usual - length, 0))
 
 
 PROVIDER = Provider(
@@ -35,36 +106,30 @@ PROVIDER = Provider(
     {
         "rivals": Term(
             1.0,
-            "its share of the evidence in slots that hold few values",
+            "the evidence for other values in slots that hold few, against its own",
             "other values have more evidence, where there is usually one",
         ),
         "rival_labels": Term(
-            1.0,
+            0.6,
             "the evidence for other relations between its two entities",
             "another relation between the two is likelier",
+        ),
+        "reversal": Term(
+            1.0,
+            "the evidence for the same relation the other way round, if that seldom runs both ways",
+            "it is also stated the other way round",
         ),
         "clash": Term(
             1.0,
             "the share of its entities' other evidence that a constraint sets against it",
             "its entities' other facts clash with it",
         ),
-        "kb_type": Term(
-            0.6,
-            "how well its entities' facts in the KB suit this relation",
-            "by the KB, its entities do not suit this relation",
+        "document": Term(
+            0.5, "how sure the other candidates of its document are", "its document's other candidates are unsure"
         ),
-        "kb_clash": Term(
-            2.0,
-            "the share of its entities' facts in the KB that never go with this relation",
-            "by the KB, its entities do not suit this relation",
+        "length": Term(
+            0.4, "whether its object has more words than this relation's have", "its object is unusually long"
         ),
-        "kb_rival": Term(1.0, "whether the KB has another value in its unique slot", "the KB has another value"),
-        "kb_relation": Term(
-            0.5,
-            "how much rarer its relation is in the KB than in the mentions",
-            "its relation is far rarer in the KB than in the mentions",
-        ),
-        "known": Term(0.7, "whether the KB already has it"),
     },
     switch="context",
 )

@@ -54,7 +54,7 @@ PROVIDER = Provider(
     follow_hierarchies,
     {
         "hierarchy": Term(
-            2.0,
+            1.7,
             "whether its container is on one chain with the entity's other containers",
             "it does not fit the hierarchy",
         )

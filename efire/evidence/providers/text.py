@@ -15,9 +15,9 @@ PROVIDER = Provider(
     check_sentences,
     {
         "response": Term(
-            1.4, "how many unscored triples shared its response", "it comes from a response with very many triples"
+            1.0, "how many unscored triples shared its response", "it comes from a response with very many triples"
         ),
-        "grounding": Term(4.5, "whether its subject and object are in its sentence", "its text does not bear it out"),
+        "grounding": Term(4.0, "whether its subject and object are in its sentence", "its text does not bear it out"),
         "invention": Term(1.0, "whether an unscored object has no trace in its sentence", "its text lacks its object"),
     },
     switch="screen",

@@ -15,7 +15,6 @@ MOST_COMPARED = 200
 SOURCE_PRIOR, RELATION_PRIOR = 20, 100
 # What the agreement of a mere copy is still worth.
 COPY = 0.1
-LEAST_AGREEMENT, FULL_AGREEMENT = 0.05, 0.65
 
 
 @step(reads="support source_scales standings", writes="terms votes source_weights")
@@ -23,27 +22,16 @@ def count_votes(work: Work) -> None:
     """Give each source one vote on a triple. Sources that depend on each other share one."""
     db = work.db
     db.run("evidence/ballots", comparable=db.value("SELECT comparable FROM source_scales"))
-    triple, source, topic, relation = db.arrays(
-        "SELECT id, voter, topic, relation FROM ballots ORDER BY ballot"
-    ).values()
+    triple, source, topic, relation = db.arrays("SELECT id, voter, topic, relation FROM ballots").values()
     copies = _copies(triple, source, topic)
     others = np.bincount(triple)[triple] - 1 - (1 - COPY) * copies
     trust, reliability = _reliability(source, relation, others / (1 + copies))
-    db.load(
-        "ballot_weights", ballot=np.arange(len(triple)), trust=trust, weight=np.round(reliability / (1 + copies), 9)
-    )
-    db.run("evidence/votes", level=_level(triple, source, topic))
+    weight = np.round(reliability / (1 + copies), 9)
+    present = np.diff(sparse.csr_array((np.ones(len(triple)), (topic, source))).indptr)[topic]
+    db.load("ballot_weights", trust=trust, weight=weight, present=present)
+    db.run("evidence/votes")
     work.save("votes", "source_weights")
     save_terms(work, "vote_terms")
-
-
-def _level(triple: Indices, source: Indices, topic: Indices) -> float:
-    """A vote is worth more where the sources on a topic mostly bear each other out."""
-    present = np.diff(sparse.csr_array((np.ones(len(triple)), (topic, source))).indptr)[topic] - 1
-    agreeing = np.minimum(np.bincount(triple)[triple] - 1, present)
-    return round(
-        float(np.log(max((agreeing.sum() + 1) / (present.sum() + 4), LEAST_AGREEMENT) / FULL_AGREEMENT) / 3.5), 6
-    )
 
 
 def _copies(triple: Indices, source: Indices, topic: Indices) -> Weights:
@@ -92,10 +80,15 @@ PROVIDER = Provider(
     count_votes,
     {
         "votes": Term(
-            2.5,
+            2.1,
             "the sources that give it, each weighted by how often independent ones bear it out",
             "few of the sources give it",
-        )
+        ),
+        "unanimity": Term(
+            1.5,
+            "how few of the sources that read its document, or speak of its subject, lack it",
+            "few of the sources give it",
+        ),
     },
     switch="votes",
     applies=lambda run: run.reports(gather_support)[-1]["sources"] > 1,
