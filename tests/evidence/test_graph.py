@@ -48,7 +48,7 @@ def test_what_fits_the_kb_ranks_first_and_says_why():
         right + wrong, (), kb=[row for row in kb if row not in right], keep_doubtful=True, soft_constraints=False
     )
     assert set(triples_of(result.facts)) == set(right)
-    assert sum("by the KB, " in str(by_triple(result, "note")[row]) for row in wrong) > len(wrong) / 2
+    assert sum("by the KB" in str(by_triple(result, "note")[row]) for row in wrong) > len(wrong) / 2
 
 
 def test_copies_of_one_source_are_one_witness():

@@ -12,6 +12,8 @@ from efire.evidence.graph.tables import Numbering
 from efire.evidence.provider import Provider, Term, save_arrays
 from efire.solver.problem import Flags, Indices, Weights
 
+# Without a KB, it takes this many entities to show that a slot holds one value.
+LEAST_HOLDERS = 30
 # A relation that comes with another this often in the KB is no rival of it.
 ALLIED = 0.2
 # Imagined candidates of the usual belief, so that a short document is not judged by one or two.
@@ -49,7 +51,9 @@ def _in_slots(run: Graph, kb: Graph, slots: Slots, rows: Indices) -> tuple[Weigh
     """The evidence for other values in its slots, and the share of its entities' other evidence that clashes."""
     seats, (entity, slot, _), belief = run.seats, run.facts.ends(), np.tile(run.facts.weight, 2)
     seat = run.seat_of(entity, slot)
-    exclusive = np.where(kb.sizes.repeat(2) > 0, kb.single, run.single)
+    exclusive = np.where(
+        kb.sizes.repeat(2) > 0, kb.single, run.single * (run.holds.count_nonzero(axis=0) >= LEAST_HOLDERS)
+    )
     exclusive[slots.firmness.diagonal()[rows] > 0] = 1
     rivals = -exclusive[slot] * np.log1p((seats.data[seat] - belief).clip(0) / (belief + 0.2))
 

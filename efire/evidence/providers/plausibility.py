@@ -55,7 +55,8 @@ def judge_plausibility(work: Work) -> PlausibilityReport:
     fit = features @ scorer.weights
     value = np.clip(fit - typical @ scorer.weights, -MOST, MOST) * (1 if taught else SELF_TAUGHT)
     worst = np.where(value < -TELLING, ((features - typical) * scorer.weights).argmin(axis=1) + 1, 0)
-    wordings = constant([f"by the {'KB' if alone else 'surest facts'}, {words}" for words in WORDINGS])
+    origin = "the KB" if alone else "the KB and the surest facts" if len(known) else "the surest facts"
+    wordings = constant([f"by {origin}, {words}" for words in WORDINGS])
     save_arrays(work, f"id, fit, {wordings}[worst] AS fit_note", fit=value, worst=worst)
     degree = kb.seats.sum(axis=1)
     compared = np.minimum(degree[candidates.subject], degree[candidates.object]) >= WELL_KNOWN
