@@ -20,6 +20,9 @@ KEY_VARIABLE = "EFIRE_LLM_KEY"
 ATTEMPTS = 6
 LONGEST_WAIT = 60.0
 PASSING = (408, 409, 429, 500, 502, 503, 504, 529)
+# What a request can do without, if the server refuses it. OpenAI's newer models have another name for the limit.
+OPTIONAL = ("logprobs", "temperature", "seed", "response_format", "max_tokens")
+RENAMED = {"max_tokens": "max_completion_tokens"}
 
 
 class Token(BaseModel):
@@ -69,6 +72,7 @@ class Chat:
     tokens: int = 0
     sent: int = 0
     reused: int = 0
+    refused: frozenset[str] = frozenset()
     _reserved: int = 0
     _turn: threading.Condition = field(default_factory=threading.Condition)
     _stopped: threading.Event = field(default_factory=threading.Event)
@@ -152,13 +156,19 @@ class Chat:
 
     def _post(self, request: dict[str, Any]) -> Answer:
         url = self.address.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+        sent = {name: value for name, value in request.items() if name not in self.refused}
+        sent |= {other: request[name] for name, other in RENAMED.items() if name in self.refused}
         try:
-            response = self._client.post(url, json=request)
+            response = self._client.post(url, json=sent)
         except httpx.HTTPError as error:
             raise _PassingError(type(error).__name__) from None
         if response.status_code in PASSING:
             wait = response.headers.get("retry-after", "")
             raise _PassingError(f"status {response.status_code}", float(wait) if wait.isdecimal() else 0)
+        if response.status_code in (400, 422) and (name := _refused(response.text, sent)):
+            with self._turn:
+                self.refused |= {name}
+            return self._post(request)
         if not response.is_success:
             raise EfireError(f"{self.address} answered {response.status_code}{_refusal(response)}")
         try:
@@ -172,10 +182,15 @@ def _key() -> str:
     return os.environ.get(KEY_VARIABLE, "").strip()
 
 
+def _refused(complaint: str, sent: dict[str, Any]) -> str | None:
+    """The limit on tokens is never dropped, since the budget rests on it."""
+    return next(
+        (name for name in OPTIONAL if name in sent and name in complaint and RENAMED.get(name, "") in complaint), None
+    )
+
+
 def _refusal(response: httpx.Response) -> str:
     if response.status_code in (401, 403):  # The body of these often quotes the key.
         return f". Put the key in the environment variable {KEY_VARIABLE}."
     said = " ".join((response.text.replace(_key(), "[key]") if _key() else response.text).split())[:300]
-    if "logprobs" in said or "temperature" in said:
-        return f": {said} With --llm-samples 3, scores need no log-probabilities."
     return f": {said} Check --llm-model, and that the address ends as the server asks, usually in /v1."

@@ -16,6 +16,8 @@ from efire.extractors.relations import Relation, Slot
 from efire.text.documents import Document
 
 PASSAGE_SIZE = 1500
+# The longest sentence that a later passage repeats.
+LONGEST_REPEAT = 300
 MAX_TOKENS = 1500
 # For a server that gives no log-probabilities.
 UNSCORED = 0.75
@@ -25,6 +27,8 @@ STRING = r'"(?:[^"\\]|\\.)*"'
 FACT = re.compile(
     rf"\{{\s*{STRING}\s*:\s*({STRING})\s*,\s*{STRING}\s*:\s*({STRING})\s*,\s*{STRING}\s*:\s*({STRING})\s*\}}"
 )
+# A reasoning model drafts facts that it then drops.
+THOUGHT = re.compile(r"(?s).*</think>|\s*<think>.*")
 INSTRUCTIONS = (
     'List the facts that the text states, as JSON: {"facts": [{"subject": ..., "relation": ..., "object": ...}]}. '
     "Copy names from the text, and write the full name for a pronoun. Leave out what is denied, planned or supposed. "
@@ -79,8 +83,9 @@ class LanguageModel(Extractor):
     def _facts(self, answer: Choice) -> dict[Triple, float]:
         content, facts = answer.message.content or "", dict[Triple, float]()
         allowed = {each.name.casefold(): each.name for each in self.relations}
-        self.broken += not isinstance(_json(content[content.find("{") : content.rfind("}") + 1]), dict)
-        for match in FACT.finditer(content):
+        start = thought.end() if (thought := THOUGHT.match(content)) else 0
+        self.broken += not isinstance(_json(content[content.find("{", start) : content.rfind("}") + 1]), dict)
+        for match in FACT.finditer(content, start):
             fact = _json(match[0]) or {}
             subject, relation, object_ = (" ".join(_encodable(fact.get(name, "")).split()) for name in FIELDS)
             relation = allowed.get(relation.casefold(), "") if allowed else relation
@@ -119,18 +124,24 @@ def _answer_schema(relations: Sequence[Relation]) -> dict[str, Any]:
 
 
 def _passages(document: Document) -> Iterator[list[str]]:
-    """Runs of whole sentences, short enough that a small model reads them to the end."""
-    passage: list[str] = []
+    """Runs of whole sentences, short enough that a small model reads them to the end.
+
+    A later one begins with the document's first sentence and the one before its own, to tell who "she" is.
+    """
     texts = (each.text for each in document.sentences())
-    for text in filter(
-        str.strip, (each[n : n + PASSAGE_SIZE] for each in texts for n in range(0, len(each), PASSAGE_SIZE))
-    ):
-        if passage and sum(map(len, passage)) + len(text) > PASSAGE_SIZE:
-            yield passage
-            passage = []
-        passage.append(text)
-    if passage:
-        yield passage
+    parts = [
+        part
+        for each in texts
+        for n in range(0, len(each), PASSAGE_SIZE)
+        if (part := each[n : n + PASSAGE_SIZE]).strip()
+    ]
+    start = size = 0
+    for end, part in enumerate(parts, 1):
+        size += len(part)
+        if end == len(parts) or size + len(parts[end]) > PASSAGE_SIZE:
+            earlier = [parts[n] for n in sorted({0, start - 1}) if start and len(parts[n]) <= LONGEST_REPEAT]
+            yield earlier + parts[start:end]
+            start, size = end, 0
 
 
 def _source(sentences: list[str], *names: str) -> str:

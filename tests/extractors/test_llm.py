@@ -98,3 +98,33 @@ def test_a_refusal_does_not_repeat_the_key(monkeypatch, status):
         run(address)
     assert "made-up-key" not in str(raised.value)
     assert [each["key"] for each in requests] == ["Bearer made-up-key"]
+
+
+def test_an_option_that_the_server_refuses_is_dropped_or_renamed():
+    def strict(request):
+        if "max_tokens" in request:
+            return 400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead."
+        refused = [name for name in ("logprobs", "temperature") if name in request]
+        return (400, f"Unsupported parameter: {refused[0]}") if refused else reader(request)
+
+    with endpoint(strict) as (address, requests):
+        assert list(run(address)[0]) == FACTS[:2]
+    assert requests[-1]["max_completion_tokens"] == requests[0]["max_tokens"]
+    with endpoint(lambda _: (400, "max_tokens is too large")) as (address, _), pytest.raises(EfireError, match="large"):
+        run(address)
+
+
+def test_what_a_model_thinks_aloud_is_no_fact():
+    content = f"<think>Perhaps {listing(FACTS[1])}? No.</think>\n```json\n{listing(FACTS[0])}\n```"
+    with endpoint(lambda _: (200, completion(content))) as (address, _):
+        found, extractor = run(address)
+    assert (list(found), extractor.broken) == (FACTS[:1], 0)
+
+
+def test_a_later_passage_tells_whom_it_is_about():
+    sentences = ["Ada Lovelace was a poet's daughter.", *(f"She wrote note {n} in that year." for n in range(100))]
+    with endpoint() as (address, requests):
+        run(address, [" ".join(sentences)])
+    passages = [each["messages"][-1]["content"] for each in requests]
+    assert len(passages) == 3 and all(each.startswith(sentences[0]) for each in passages)
+    assert all(sentence in "".join(passages) for sentence in sentences)
