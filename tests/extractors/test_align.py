@@ -44,6 +44,17 @@ def test_pairs_are_labelled_from_the_kb_in_opennre_format(write_lines, tmp_path)
     assert json.loads((tmp_path / "c/rel2id.json").read_text()) == {"NA": 0, "born_in": 1, "lived_in": 2}
 
 
+def test_a_pair_that_is_worded_as_the_facts_are_is_not_taught_as_na(write_lines, tmp_path):
+    kb = write_lines(
+        "kb.tsv", HEADER, *(f"Land{n}\tcapital\tTown{n}" for n in range(3)), "Rome\tnear\tTown0", "Italy\tnear\tLand0"
+    )
+    told = (f"Town{n} is the capital of Land{n}." for n in range(3))
+    text = write_lines("a.txt", *told, "Rome is the capital of Italy.", "Town1 trades with Land2.")
+    assert align(text, kb, tmp_path / "c", "--test-share", 0) == 0
+    taught = triples(tmp_path / "c/train.jsonl")
+    assert ("Land2", "NA", "Town1") in taught and ("Italy", "NA", "Rome") not in taught
+
+
 def test_an_rdf_kb_is_matched_by_the_last_part_of_its_iris(write_lines, tmp_path):
     fact = ("http://example.org/Ada_Lovelace", "http://example.org/visited", "http://example.org/Z%C3%BCrich")
     kb = write_lines("kb.nt", "<{}> <{}> <{}> .".format(*fact))

@@ -19,7 +19,7 @@ def states(api, step):
 
 def test_text_becomes_new_facts_and_a_second_run_trains_nothing(prefect_api, tmp_path):
     for epsilon in (0.5, 0.6):
-        options = ["--entities", ENTITIES, "--gold", GOLD, "--epsilon", epsilon, "--keep-doubtful"]
+        options = ["--entities", ENTITIES, "--gold", GOLD, "--epsilon", epsilon]
         done = efire("from-text", TEXT, "--kb", KB, *options)
         assert done.returncode == 0, done.stderr
     facts = pd.read_parquet("out/facts.parquet").merge(pd.read_csv(GOLD, sep="\t"))
