@@ -35,7 +35,7 @@ def test_a_row_that_cannot_run_is_refused(data, row, message):
 
 
 def test_without_a_choice_it_runs_the_rows_that_have_data(data):
-    assert {row.data for row in choose_rows(Survey(data=data))} == {("semeval2010",)}
+    assert {row.data for row in choose_rows(Survey(data=data))[0]} == {("semeval2010",)}
 
 
 @pytest.mark.text

@@ -29,13 +29,13 @@ def all_rows() -> dict[str, Row]:
     return {row.name: row for module in modules for row in module.ROWS}
 
 
-def choose_rows(request: Survey) -> list[Row]:
-    """A row that cannot run is an error if it was asked for, and else is left out with a warning."""
+def choose_rows(request: Survey) -> tuple[list[Row], list[str]]:
+    """The rows to run, and why each other is left out. One that cannot run is an error if it was asked for."""
     rows = all_rows()
     for pattern in request.row:
         if not any(fnmatchcase(name, pattern) for name in rows):
             raise InputError(f"There is no row {pattern!r}. The rows are {', '.join(rows)}.")
-    chosen = []
+    chosen, left_out = [], []
     for name, row in rows.items():
         if any(fnmatchcase(name, pattern) for pattern in request.row or ["*"]):
             if not (obstacle := _obstacle(row, request)):
@@ -43,14 +43,16 @@ def choose_rows(request: Survey) -> list[Row]:
             elif request.row:
                 raise InputError(f"{name} {obstacle}")
             else:
-                logger.warning("Left out: %s %s", name, obstacle)
+                left_out.append(f"{name} {obstacle}")
     if not chosen:
-        raise InputError("No row can run. Give the folder that holds the benchmarks' folders.")
-    return chosen
+        raise InputError(f"No row can run. For one, {left_out[0]}")
+    return chosen, left_out
 
 
-def run_rows(run: Runner, rows: list[Row], request: Survey) -> list[Info]:
-    results = []
+def run_rows(run: Runner, request: Survey) -> list[Info]:
+    (rows, left_out), results = choose_rows(request), []
+    for reason in left_out:
+        logger.warning("Left out: %s", reason)
     for row in rows:
         logger.info("Measuring %s", row.name)
         folders = [folder for data in row.data if (folder := _folder(data, request))]
