@@ -1,21 +1,19 @@
 """Distant supervision labels a pair, not its sentences. A pair's sentences are its bag."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from efire.extractors.base import Extractor, Found, Matrix, Report
+from efire.extractors.base import Matrix
 from efire.extractors.linear import Examples, Floats, Rows, Vocabulary
 from efire.extractors.maxent import MaxEnt, features, known_slots
-from efire.extractors.pairs import MIN_SCORE, found_in, labelled_mentions
+from efire.extractors.pairs import PairClassifier, place_of
 from efire.text.corpus import NA, Mention
-from efire.text.documents import Document
 
 
 class Bags:
@@ -55,7 +53,7 @@ class Bags:
     @cached_property
     def members(self) -> csr_array:
         """Multiplying by this adds up the rows of each bag. A sentence that has a line for each label counts once."""
-        rows = np.array(list({_place(mention): row for row, mention in enumerate(self.mentions)}.values()))
+        rows = np.array(list({place_of(mention): row for row, mention in enumerate(self.mentions)}.values()))
         return csr_array((np.ones(len(rows), np.float32), (self.bag[rows], rows)), (len(self.pairs), len(self.bag)))
 
     @cached_property
@@ -75,10 +73,6 @@ class Bags:
         return fold[[both_ways["\0".join(sorted(pair))] for pair in self.pairs]][self.bag]
 
 
-def _place(mention: Mention) -> Hashable:
-    return mention.sentence, mention.document, mention.head, mention.tail
-
-
 class SentenceModel(MaxEnt):
     """The features and the form of `maxent`, for weights that are learnt in another way."""
 
@@ -92,20 +86,10 @@ class SentenceModel(MaxEnt):
         self.weights, self.intercepts = weights, weights[0].copy()
 
 
-class BagClassifier(Extractor):
-    """It judges a pair by all its sentences, and so holds the corpus in memory."""
+class BagClassifier(PairClassifier):
+    """It judges a pair by all its sentences, and so holds the corpus in memory. NA is its first relation."""
 
-    entities = whole_corpus = True
-    # NA is the first.
-    relations: list[str]
-
-    @classmethod
-    def fit(cls, mentions: Sequence[Mention], settings: Any, report: Report) -> Self:
-        raise NotImplementedError
-
-    @classmethod
-    def train(cls, corpus: Path, settings: Any, report: Report) -> Self:
-        return cls.fit(labelled_mentions(corpus, settings), settings, report)
+    whole_corpus = True
 
     @abstractmethod
     def judge(self, bags: Bags) -> tuple[Floats, Floats]:
@@ -115,16 +99,12 @@ class BagClassifier(Extractor):
         bags = Bags(mentions)
         return bags.pairs, self.judge(bags)[0]
 
-    def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
+    def distributions(self, mentions: Sequence[Mention]) -> Matrix:
         """The sentence that speaks best for a relation gets its pair's whole score, and the others a share."""
-        mentions = {_place(mention): mention for document in documents for mention in document.mentions()}
-        if not mentions:
-            return
-        bags, relations = Bags(list(mentions.values())), self.relations
+        bags = Bags(mentions)
         scores, stated = self.judge(bags)
         scores = (scores / bags.greatest(stated).clip(1e-30))[bags.bag] * stated
         scores[:, 0] = 0
         scores /= scores.sum(1, keepdims=True).clip(1)
         scores[:, 0] = 1 - scores.sum(1)
-        for mention, row in zip(bags.mentions, scores, strict=True):
-            yield found_in(mention, {relations[each]: float(row[each]) for each in np.flatnonzero(row >= MIN_SCORE)})
+        return np.asarray(scores)

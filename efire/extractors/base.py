@@ -15,6 +15,7 @@ from safetensors.numpy import save
 from efire.engine.writing import replacing
 from efire.errors import InputError
 from efire.extractors.registry import Training, entry_named
+from efire.extractors.scope import Scope
 from efire.text.documents import Document, read_documents
 from efire.text.parsing import ENGLISH
 
@@ -53,12 +54,14 @@ class Extractor(ABC):
     spacy_model = ENGLISH
     # What it finds in one document depends on the others.
     whole_corpus = False
+    # The pairs that it may speak of, if it learnt from chosen ones.
+    scope = Scope({}, [], {})
 
     @abstractmethod
     def extract(self, documents: Iterable[Document]) -> Iterator[Found]: ...
 
-    def read(self, corpus: Path) -> Iterator[Document]:
-        return read_documents(corpus)
+    def read(self, corpus: Path, name: str = "") -> Iterator[Document]:
+        return read_documents(corpus, name)
 
     @classmethod
     def train(cls, corpus: Path, settings: Any, report: Report) -> Self:
@@ -87,8 +90,9 @@ def train(corpus: Path, out: Path, settings: Training, report: Report = lambda s
     """Train on a corpus, and save the model as one safetensors file."""
     kind = extractor_class(settings.model)
     with replacing(out, [corpus, *(value for _, value in settings if isinstance(value, Path))]) as draft:
-        arrays, names = kind.train(corpus, settings, report).parameters()
-        header = {"format_version": FORMAT_VERSION, "model": settings.model, "names": names}
+        trained = kind.train(corpus, settings, report)
+        arrays, names = trained.parameters()
+        header = {"format_version": FORMAT_VERSION, "model": settings.model, "names": names, "scope": trained.scope}
         draft.write_bytes(save(arrays, {"efire": json.dumps(header)}))
 
 
@@ -99,6 +103,8 @@ def load(path: Path) -> Extractor:
             if header["format_version"] != FORMAT_VERSION:
                 raise InputError(f"{path} was trained by another release of efire. Train it again.")
             arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
-        return extractor_class(header["model"]).restore(Parameters(arrays, header["names"]))
+        extractor = extractor_class(header["model"]).restore(Parameters(arrays, header["names"]))
+        extractor.scope = Scope(*header.get("scope", extractor.scope))
+        return extractor
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path} is not a model ({error}). Give a file that `efire train` wrote.") from None

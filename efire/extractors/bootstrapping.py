@@ -27,10 +27,10 @@ Judge = Callable[[list[Found]], Collection[Triple]]
 ROUNDS = 5
 # A fact becomes a seed at this confidence, and each round adds at most this many for each that there was.
 TRUSTED, GROWTH = 0.5, 2
-LEAST_SCORE = 0.2
+LEAST_SCORE = 0.1
 # A fact that was found, or rejected, says less of a pattern than a seed does. A pair of which nothing is known counts
 # a little against it, and so does the doubt that one match leaves.
-FOUND_WEIGHT, UNKNOWN_WEIGHT, DOUBT = 0.3, 0.02, 0.5
+FOUND_WEIGHT, UNKNOWN_WEIGHT, DOUBT = 0.3, 0.003, 0.5
 
 
 @dataclass
@@ -146,7 +146,7 @@ class Dipre(Bootstrapper):
 class Snowball(Bootstrapper):
     """A pattern is the centre of a cluster of contexts, and others fit it by degrees."""
 
-    SIMILAR: ClassVar = 0.5
+    SIMILAR: ClassVar = 0.55
     # A large KB has more, and a sample of them has all the common patterns.
     MAX_CONTEXTS: ClassVar = 2000
 

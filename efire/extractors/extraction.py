@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from efire.engine.source import Source
 from efire.engine.writing import replacing
 from efire.errors import InputError
 from efire.extractors.base import Extractor, Found, batches, load
-from efire.extractors.pairs import BATCH_SIZE, MIN_SCORE, PairClassifier, PairRanker, found_in
+from efire.extractors.pairs import BATCH_SIZE, MIN_SCORE, PairClassifier, PairRanker, found_in, place_of
 from efire.text.corpus import NA, Mention, read_corpus
 from efire.text.documents import Document, holds_pairs
 from efire.text.preparation import prepared
@@ -34,12 +35,19 @@ MENTIONS = pa.schema(
 )
 
 
-def extract(corpus: Path, model: Path, out: Path) -> int:
-    """Write the mentions that a model finds as Parquet. Returns their number."""
+def extract(corpus: Path | Sequence[Source], model: Path, out: Path) -> int:
+    """Write the mentions that a model finds in a file, or in several, as Parquet. Returns their number."""
     extractor = load(model)
-    if isinstance(extractor, PairClassifier) and holds_pairs(corpus):
-        return _write((_scored(batch, extractor) for batch in batches(_distinct_mentions(corpus), BATCH_SIZE)), out)
-    return write_mentions(run_on(extractor, extractor.read(corpus)), out)
+    files = [Source(corpus.name, "", corpus)] if isinstance(corpus, Path) else corpus
+    if (
+        isinstance(extractor, PairClassifier)
+        and not extractor.whole_corpus
+        and all(holds_pairs(each.file) for each in files)
+    ):
+        mentions = (mention for each in files for mention in _distinct_mentions(each.file))
+        return _write((_scored(batch, extractor) for batch in batches(mentions, BATCH_SIZE)), out)
+    documents = (document for each in files for document in extractor.read(each.file, each.name))
+    return write_mentions(run_on(extractor, documents), out)
 
 
 def run_on(extractor: Extractor, documents: Iterable[Document]) -> Iterator[Found]:
@@ -54,7 +62,9 @@ def rank_pairs(corpus: Path, model: Path, out: Path) -> int:
     """Write an attention model's own ranking of triples, in the columns of facts.parquet. Returns their number."""
     extractor = load(model)
     if not isinstance(extractor, PairRanker):
-        raise InputError(f"{model} scores sentences, not pairs. Train cnn-att or pcnn-att for a ranking of pairs.")
+        raise InputError(
+            f"{model} scores sentences, not pairs. Train miml, cnn-att or pcnn-att for a ranking of pairs."
+        )
     pairs, scores = extractor.rank_pairs(list(_distinct_mentions(corpus)))
     row, relation = np.nonzero((scores >= MIN_SCORE) & (np.array(extractor.relations) != NA))
     best_first = np.argsort(-scores[row, relation], kind="stable")
@@ -82,7 +92,7 @@ def _distinct_mentions(corpus: Path) -> Iterator[Mention]:
     """A pair with two labels has two lines in the corpus, but its sentence is evidence only once."""
     seen = set()
     for mention in read_corpus(corpus):
-        key = hash((mention.sentence, mention.document, mention.head, mention.tail))
+        key = hash(place_of(mention))
         if key not in seen:
             seen.add(key)
             yield mention

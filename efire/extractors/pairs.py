@@ -2,18 +2,22 @@
 
 import logging
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, runtime_checkable
 
+import numpy as np
+
 from efire.errors import InputError
 from efire.extractors.base import Extractor, Found, Matrix, Report, batches
+from efire.extractors.scope import Scope
 from efire.text.corpus import Mention, read_corpus
 from efire.text.documents import Document
 
 logger = logging.getLogger(__name__)
 
-BATCH_SIZE = 4096
+# Mentions, and documents, at a time.
+BATCH_SIZE, DOCUMENTS = 4096, 256
 MIN_SCORE = 1e-4  # Smaller scores are left out, and so count as NA.
 
 
@@ -21,6 +25,7 @@ class PairClassifier(Extractor):
     """It learns from a corpus in OpenNRE's format, and scores every ordered pair of each sentence."""
 
     entities = True
+    learns_from_unlabelled = False
     relations: list[str]
 
     @classmethod
@@ -33,13 +38,31 @@ class PairClassifier(Extractor):
 
     @classmethod
     def train(cls, corpus: Path, settings: Any, report: Report) -> Self:
-        return cls.fit(labelled_mentions(corpus, settings), settings, report)
+        mentions = list(read_corpus(corpus, labelled=not cls.learns_from_unlabelled))
+        relations = {mention.relation for mention in mentions} - {None}
+        if len(relations) < 2 or len({mention.pair for mention in mentions}) < 2:
+            raise InputError(
+                f"{corpus} has too little to learn from. It needs two pairs and two labels, of which NA may be one."
+            )
+        logger.info("Training %s on %s mentions with %d labels", settings.model, f"{len(mentions):,}", len(relations))
+        trained = cls.fit(mentions, settings, report)
+        trained.scope = Scope.of(mentions)
+        return trained
 
     def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
-        for batch in batches((mention for document in documents for mention in document.mentions()), BATCH_SIZE):
-            for mention, row in zip(batch, self.distributions(batch).tolist(), strict=True):
-                scores = {name: score for name, score in zip(self.relations, row, strict=True) if score >= MIN_SCORE}
-                yield found_in(mention, scores)
+        for batch in [list(documents)] if self.whole_corpus else batches(documents, DOCUMENTS):
+            # A pair with two labels has two lines in a corpus, but its sentence is evidence only once.
+            is_given = {place_of(each): (each, bool(one.pairs)) for one in batch for each in one.mentions()}
+            if not is_given:
+                continue
+            mentions, given = zip(*is_given.values(), strict=True)
+            asked = [each if is_own else self.scope.retyped(each) for each, is_own in is_given.values()]
+            scores = np.vstack([*map(self.distributions, [asked] if self.whole_corpus else batches(asked, BATCH_SIZE))])
+            if not all(given):
+                scores = np.where(np.c_[list(given)], scores, self.scope.narrowed(mentions, self.relations, scores))
+            for mention, row in zip(mentions, scores, strict=True):
+                if kept := {self.relations[each]: float(row[each]) for each in np.flatnonzero(row >= MIN_SCORE)}:
+                    yield found_in(mention, kept)
 
 
 @runtime_checkable
@@ -51,17 +74,11 @@ class PairRanker(Protocol):
     def rank_pairs(self, mentions: Sequence[Mention]) -> tuple[list[tuple[str, str]], Matrix]: ...
 
 
-def labelled_mentions(corpus: Path, settings: Any) -> list[Mention]:
-    mentions = list(read_corpus(corpus, labelled=True))
-    relations = {mention.relation for mention in mentions}
-    if len(relations) < 2 or len({mention.pair for mention in mentions}) < 2:
-        raise InputError(
-            f"{corpus} has too little to learn from. It needs two pairs and two labels, of which NA may be one."
-        )
-    logger.info("Training %s on %s mentions with %d labels", settings.model, f"{len(mentions):,}", len(relations))
-    return mentions
+def place_of(mention: Mention) -> Hashable:
+    return mention.sentence, mention.document, mention.head, mention.tail
 
 
 def found_in(mention: Mention, scores: dict[str, float]) -> Found:
     head, tail = mention.head, mention.tail
-    return Found(head.entity, tail.entity, scores, mention.document or "", mention.sentence, head.type, tail.type)
+    sentence = mention.quoted or mention.sentence
+    return Found(head.entity, tail.entity, scores, mention.document or "", sentence, head.type, tail.type)

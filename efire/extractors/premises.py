@@ -5,10 +5,10 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from efire.extractors.relations import Relation
+from efire.text.dates import life_of
 from efire.text.kinds import PEOPLE, PLACES
 from efire.text.modality import path_between
 from efire.text.parsing import ENGLISH, Parsed, language
-from efire.text.spans import DATE
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -18,8 +18,7 @@ QUALIFIERS = ("aux", "auxpass", "neg", "prt", "det", "case", "compound", "poss",
 ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "attr", "acomp", "oprd")
 PREPOSITIONS = ("in", "on", "by", "for", "at", "of", "to", "as", "from", "with")
 INTRANSITIVE = ("died", "lived", "worked", "studied", "played", "served", "graduated", "appeared", "starred", "moved")
-LIFE = re.compile(rf" ?\([^()]*?({DATE.pattern})[^()\d]*?[-–—][^()\d]*?({DATE.pattern})[^()]*\)")
-SHORTEST_LIFE = 15
+TERM = re.compile(r"\(\d{4} ?[-–] ?\d{2,4}\)")
 # In tokens. A longer sentence is mostly a list, and each of its many pairs would pay for all of it.
 LONGEST_WHOLE = 80
 
@@ -38,9 +37,8 @@ def premises(parsed: Parsed, subject: str, object_: str, subject_type: str | Non
     """The part that joins the two, and the whole. On the whole alone, a pair is credited with others' relations."""
     if parsed.sentence.doc.lang_ != "en":
         return parsed.sentence.text, parsed.sentence.text
-    if subject_type in PEOPLE and (life := _life(parsed)):
-        said = f"{subject} was born in {life[0]} and died in {life[1]}."
-        return said, said
+    if subject_type in PEOPLE and (event := life_event(parsed)):
+        return (f"{subject} {event} in {object_}.",) * 2
     path, kept = joining(parsed), {*parsed.head, *parsed.tail}
     for token in path:
         beside = [each for each in token.children if each.dep_ in (*QUALIFIERS, *ARGUMENTS)]
@@ -91,13 +89,13 @@ def _is_address(comma: "Token", path: list["Token"]) -> bool:
     return after.ent_type_ in PLACES and before.ent_type_ in PLACES
 
 
-def _life(parsed: Parsed) -> tuple[str, str] | None:
-    """The convention "Ada (1815 – 1852)", which small models do not know. A term of office is shorter."""
-    found = LIFE.match(parsed.head.doc[parsed.head.end : parsed.sentence.end].text)
-    if not found or not 0 <= parsed.tail.start_char - parsed.head.end_char <= found.end():
-        return None
-    born, died = (int(re.findall(r"\d{4}", each)[0]) for each in found.groups())
-    return (found[1], found[2]) if died - born >= SHORTEST_LIFE and parsed.tail.text in found.groups() else None
+def life_event(parsed: Parsed) -> str:
+    """What the convention "Ada (1815, London – 1852)" says of the tail, which small models do not know."""
+    life, after = life_of(parsed.head), parsed.head.doc[parsed.head.end : parsed.head.end + 5]
+    if not life and parsed.tail[0] in after and TERM.match(after.text):
+        return "held office"
+    halves = zip(("was born", "died"), life or (), strict=False)
+    return next((event for event, half in halves if half.start <= parsed.tail.start < half.end), "")
 
 
 def _between(words: str) -> str:
@@ -111,7 +109,7 @@ def _template(name: str, spacy_model: str) -> str:
     words, verb = nlp(name), nlp(f"They {name} it.")[1]
     first, is_linked = words[0], words[-1].text in PREPOSITIONS
     if first.text in ("has", "have") and len(words) > 1 and not is_linked:
-        return f"The {words[1:].text} of {{subject}} is {{object}}"
+        return _as_noun(words[1:].text)
     if nlp.lang != "en" or first.lemma_ in ("be", "have") or first.text in INTRANSITIVE:
         return _between(name)
     participle = next((each for each in words if each.tag_ == "VBN" or each.text.endswith("ed")), None)
@@ -119,7 +117,21 @@ def _template(name: str, spacy_model: str) -> str:
         return _between(f"was {words[participle.i :].text}")
     if is_linked and (verb.pos_ != "VERB" or (words[-1].text == "of" and not first.text.endswith("s"))):
         return _between(f"is {name}")
-    if is_linked or (verb.pos_ == "VERB" and len(words) == 1 and (first.pos_ == "VERB" or first.text.endswith("s"))):
+    is_verb = verb.pos_ == "VERB" and len(words) == 1 and (first.pos_ == "VERB" or first.text.endswith("s"))
+    if is_linked or (is_verb and _may_be_verb(verb, spacy_model)):
         is_bare = first.text == verb.lemma_ and not first.text.endswith(("s", "ed"))
         return _between(name.replace(first.text, first.text + "s" * is_bare, 1))
-    return f"The {name} of {{subject}} is {{object}}"
+    return _as_noun(name)
+
+
+def _may_be_verb(word: "Token", spacy_model: str) -> bool:
+    """The tagger would take even "genre" and "headquarters" for verbs. The lemmatiser has lists of words."""
+    lookups = getattr(dict(language(spacy_model).pipeline).get("lemmatizer"), "lookups", None)
+    if not lookups or "lemma_index" not in lookups:
+        return True
+    known = lookups.get_table("lemma_index")
+    return word.lemma_ in known["verb"] and not (word.text.endswith("s") and word.text in known["noun"])
+
+
+def _as_noun(noun: str) -> str:
+    return f"{{object}} is the {noun} of {{subject}}"

@@ -6,14 +6,12 @@ The paper starts the unlabelled sentences from nothing. Here they start from a c
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 from sklearn.preprocessing import normalize
 
-from efire.errors import InputError
 from efire.extractors.base import Matrix, Parameters, Report
 from efire.extractors.catalog.supervised import FeatureSettings
 from efire.extractors.feature_space import FeatureSpace
@@ -21,7 +19,7 @@ from efire.extractors.features import Features
 from efire.extractors.instances import instances
 from efire.extractors.lexicon import Lexicon
 from efire.extractors.pairs import PairClassifier
-from efire.text.corpus import Mention, read_corpus
+from efire.text.corpus import Mention
 
 NEIGHBOURS = 10
 # The share of a sentence's labels that comes from its neighbours.
@@ -39,18 +37,10 @@ class LabelPropagation(PairClassifier):
     nodes: csr_array
     labels: Matrix
 
-    parses = True
+    parses = learns_from_unlabelled = True
 
     def __post_init__(self) -> None:
         self.relations, self.spacy_model = self.classifier.relations, self.classifier.spacy_model
-
-    @classmethod
-    def train(cls, corpus: Path, settings: FeatureSettings, report: Report) -> Self:
-        """Lines with no `relation` are the unlabelled ones."""
-        mentions = list(read_corpus(corpus))
-        if len({each.relation for each in mentions} - {None}) < 2:
-            raise InputError(f"{corpus} has too little to learn from. It needs two labels, of which NA may be one.")
-        return cls.fit(mentions, settings, report)
 
     @classmethod
     def fit(cls, mentions: Sequence[Mention], settings: FeatureSettings, report: Report) -> Self:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from efire.text.kinds import VALUES
 
+# Words of a relation that holds both ways.
+MUTUAL = {"spouse", "married", "sibling", "twin", "cousin", "borders", "neighbor", "neighbour", "colleague"}
+
 
 class Slot(NamedTuple):
     """The schema's `types`, and the `tags` of the entities that fit them. With no tags, any name fits."""
@@ -33,6 +36,10 @@ class Relation(NamedTuple):
 
     def admits(self, subject: str | None, object: str | None) -> bool:
         return self.subject.admits(subject) and self.object.admits(object)
+
+    @property
+    def is_mutual(self) -> bool:
+        return self.subject == self.object and not MUTUAL.isdisjoint(self.words)
 
     @property
     def words(self) -> list[str]:

@@ -75,7 +75,7 @@ def head_of(words: Sequence["Token"]) -> "Token":
 
 
 def _found(subject: Argument, relation: str, object_: Argument, score: float, sentence: Sentence) -> Found:
-    where = sentence.document, sentence.text
+    where = sentence.document, sentence.quoted
     return Found(subject.entity, object_.entity, {relation: score}, *where, subject.type, object_.type)
 
 

@@ -59,7 +59,7 @@ def learn_from_facts(
     for row in most_contended(graph, views, model.labels, seed):
         each = graph[row]
         triple = each.head.entity, model.relations[likeliest[row]], each.tail.entity
-        questions.setdefault(each.pair, (*triple, each.sentence, each.document or ""))
+        questions.setdefault(each.pair, (*triple, each.quoted or each.sentence, each.document or ""))
     return found, list(questions.values())[:count]
 
 

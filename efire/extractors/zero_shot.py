@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from efire.extractors.base import Extractor, Found, batches
 from efire.extractors.entailment import entailment
 from efire.extractors.pairs import found_in
-from efire.extractors.premises import hypothesis, joining, premises, templates
+from efire.extractors.premises import hypothesis, joining, life_event, premises, templates
 from efire.extractors.relations import Relation
 from efire.extractors.settings import ENTAILMENT_MODEL
 from efire.text.corpus import Mention
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from spacy.tokens import Span
 
 LEAST_SCORE = 0.1
-MAX_PATH = 7
+MAX_PATH = 8
 # The log-odds below which a reading is not checked against its whole sentence.
 HOPELESS = 0.0
 # The model says yes too readily. Its log-odds are scaled, and lowered for each name of no type and each other name
 # between the two. The figures are those of a logistic regression on the dev splits of CoNLL04 and Re-DocRED, rounded.
-SCALE, BIAS, UNTYPED, BETWEEN = 0.7, -2.0, -1.2, -0.5
+SCALE, BIAS, UNTYPED, BETWEEN = 0.7, -2.2, -1.0, -0.4
 # They are also lowered by a share of the lead of a likelier reading of the same sentence.
-REVERSED, OTHER_RELATION, OTHER_SUBJECT, OTHER_OBJECT = 1.5, 0.5, 0.5, 0.3
+REVERSED, OTHER_RELATION, OTHER_SUBJECT, OTHER_OBJECT = 1.6, 0.35, 0.35, 0.5
 
 
 class Reading(NamedTuple):
@@ -36,6 +36,10 @@ class Reading(NamedTuple):
     subject: str
     relation: str
     object: str
+
+    @property
+    def reverse(self) -> "Reading":
+        return self._replace(subject=self.object, object=self.subject)
 
 
 class Question(NamedTuple):
@@ -66,10 +70,12 @@ class ZeroShot(Extractor):
         asked = [list(self._questions(*each)) for each in zip(mentions, parses, strict=True)]
         answers = self._answers({question for own in asked for _, question in own})
         odds = _greatest((reading, answers[question]) for own in asked for reading, question in own)
+        mutual = {each.name for each in self.relations if each.is_mutual}
+        odds |= {each: max(own, odds.get(each.reverse, own)) for each, own in odds.items() if each.relation in mutual}
         best = _greatest((rivalry, value) for reading, value in odds.items() for rivalry, _ in _rivalries(reading))
 
         def score(reading: Reading, doubt: float) -> float:
-            own, reverse = odds[reading], reading._replace(subject=reading.object, object=reading.subject)
+            own, reverse = odds[reading], reading.reverse
             leads = sum(weight * (best[rivalry] - own) for rivalry, weight in _rivalries(reading))
             return float(expit(SCALE * own + BIAS + doubt - leads - REVERSED * max(odds.get(reverse, own) - own, 0)))
 
@@ -95,7 +101,7 @@ class ZeroShot(Extractor):
     def _questions(self, mention: Mention, parsed: Parsed) -> Iterator[tuple[Reading, Question]]:
         head, tail = mention.head, mention.tail
         fitting = [relation for relation in self.relations if relation.admits(head.type, tail.type)]
-        if fitting and len(joining(parsed)) <= self.max_path:
+        if fitting and (len(joining(parsed)) <= self.max_path or life_event(parsed)):
             subject, object_ = _name(head.entity, parsed.head), _name(tail.entity, parsed.tail)
             said = premises(parsed, subject, object_, head.type)
             for relation in fitting:

@@ -30,7 +30,7 @@ ENTAILING = " ".join(
     [
         *(f"efire.extractors.{name}" for name in ("entailment", "extraction", "premises", "relations", "zero_shot")),
         *(f"efire.text.{name}" for name in ("documents", "entities", "kinds", "matcher", "modality", "references")),
-        "efire.text.sentences efire.text.spans spacy torch transformers",
+        "efire.text.dates efire.text.first_names efire.text.sentences efire.text.spans faker spacy torch transformers",
     ]
 )
 
@@ -90,6 +90,9 @@ def ask_language_model(
     work.note(
         f"{llm_model}: {chat.sent:,} requests cost {chat.tokens:,} tokens, and {chat.reused:,} answers were reused."
     )
+    if dropped := sorted(chat.refused - {"max_tokens"}):
+        remedy = " With --llm-samples 3, scores need no log-probabilities." * ("logprobs" in dropped)
+        work.note(f"The server refused {' and '.join(dropped)}, and was asked without.{remedy}")
     if extractor.broken or extractor.strays:
         work.note(
             f"{extractor.broken:,} of its answers were cut short or not JSON, and gave only their whole facts. "

@@ -44,6 +44,8 @@ class Mention(NamedTuple):
     words: tuple[str, ...] = ()
     # The sentence as a span of spaCy's, if it has been parsed.
     parse: Any = None
+    # The sentence to show, if it differs.
+    quoted: str = ""
 
     @property
     def pair(self) -> tuple[str, str]:

@@ -33,6 +33,8 @@ class Document:
     pairs: list[tuple[Argument, Argument]] | None = None
     # spaCy's Doc.
     parse: Any = None
+    # Its entities were found and not given, so a place may be a pronoun or a short name.
+    has_references: bool = False
 
     @classmethod
     def of_tokens(cls, id: str, sentences: Sequence[Sequence[str]], entities: Iterable[Argument] | None = None) -> Self:
@@ -61,9 +63,21 @@ class Document:
                 tokens, *offsets = (
                     ([w.lower() for w in words], *word_offsets(words)) if words else tokenize(sentence.text)
                 )
+                quoted = sentence.quoted if self.has_references else ""
                 for pair in pairs:
                     head, tail = (in_tokens(each, *offsets) for each in pair)
-                    yield Mention(sentence.text, tokens, head, tail, None, self.id, words, sentence.parse)
+                    yield Mention(sentence.text, tokens, head, tail, None, self.id, words, sentence.parse, quoted)
+
+    def denied_pairs(self) -> set[tuple[str, str]]:
+        """The entities that share sentences, of which none asserts anything of the two.
+
+        Entities that were given may be so for a model that learnt to classify denials, and are left to it.
+        """
+        shared, asserted = set(), set()
+        for sentence in (each for each in self.sentences() if self.has_references and not each.is_list):
+            shared |= {(head.entity, tail.entity) for head, tail in nearest_pairs(sentence.entities)}
+            asserted |= {(head.entity, tail.entity) for head, tail in asserted_pairs(sentence)}
+        return shared - asserted
 
 
 def asserted_pairs(sentence: Sentence) -> list[tuple[Argument, Argument]]:

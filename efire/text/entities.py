@@ -44,6 +44,7 @@ def find_entities(doc: "Doc", known: Matcher | None = None) -> list[Argument]:
     ]
     taken = {place for each in listed for place in range(each.start, each.end)}
     named = sorted([*listed, *(each for each in found if taken.isdisjoint(range(each.start, each.end)))], key=_start)
+    named = sorted([*named, *_repeats(doc, named)], key=_start)
     named = _with_full_names(named, doc.text, fixed={each.entity for each in listed})
     return sorted(with_references(doc, named), key=_start)
 
@@ -54,6 +55,17 @@ def _start(argument: Argument) -> int:
 
 def _argument(span: "Span", label: str | None) -> Argument:
     return Argument(" ".join(span.text.split()), span.start_char, span.end_char, label)
+
+
+def _repeats(doc: "Doc", named: list[Argument]) -> Iterator[Argument]:
+    """A word that is a name elsewhere in the document, where the tagger missed it, as in "Turing worked"."""
+    words = {word for each in named for word in _short_forms(doc.text[each.start : each.end], each.type)}
+    words |= {each.entity for each in named if each.type not in VALUES}
+    covered = {place for each in named for place in range(each.start, each.end)}
+    for token in doc:
+        is_alone = not any(each.is_title for each in doc[token.i + 1 : token.i + 2]) and token.dep_ != "compound"
+        if token.text in words and token.is_title and is_alone and not token.is_stop and token.idx not in covered:
+            yield _argument(doc[token.i : token.i + 1], None)
 
 
 def _with_full_names(named: list[Argument], text: str, fixed: set[str]) -> list[Argument]:
@@ -96,7 +108,7 @@ def _short_forms(name: str, kind: str | None) -> Iterator[str]:
         words = words[:-1] if words[-1].rstrip(".") in ("Jr", "Sr") else words
         if not words[-1].isupper():  # Henry VIII is no VIII, and not just any Henry
             yield from {words[-1], " ".join(words[-2:]), f"{words[0]} {words[-1]}"} - {name}
-            yield from words[:1] * (kind in PEOPLE)
+            yield from {words[0], " ".join(words[1:]), " ".join(words[:2])} - {name} if kind in PEOPLE else ()
         return
     if words[-1].lower().replace(".", "") in LEGAL_FORMS:
         yield " ".join(words[:-1])

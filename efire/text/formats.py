@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -12,12 +13,14 @@ from efire.engine.source import Source, decoding, suffix_of
 from efire.errors import InputError
 from efire.text.corpus import read_lines
 from efire.text.packages import require
-from efire.text.sentences import paragraphs
+from efire.text.sentences import ENDS_SENTENCE, paragraphs
 
 FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
 # As Wikipedia and papers cite their sources.
 CITATION = re.compile(r"(?<=[.,;:!?\"”)])(?:\[\d{1,3}\])+")
 GOES_ON = re.compile(r"(?:[,;:]|\b(?:[a-z]{1,3}|from|with))\s*$")
+# The lines at each end of a page that may be its head or foot.
+MARGIN = 2
 INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
@@ -81,13 +84,28 @@ def _pdf(source: Source) -> Iterable[str]:
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
         with decoding(source.name), source.open() as file:
-            text = "\n".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(file.read())).pages)
+            pages = [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(file.read())).pages]
     except (pypdf.errors.PyPdfError, pypdf.errors.DependencyError) as error:
         raise InputError(f"{source.name} cannot be read ({error}). Save it again, without a password.") from None
+    text = "\n".join(_without_margins(pages))
     if not text.strip():
         raise InputError(f"{source.name} holds no text, and may be a scan. Run OCR on it first, or move it away.")
     lines = filter(str.strip, re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text).splitlines())
     return _paragraphs(list(enumerate(lines)))
+
+
+def _without_margins(pages: list[str]) -> Iterator[str]:
+    """Page numbers and running heads, which would cut a sentence that goes on overleaf, recur but for their digits."""
+
+    def margins(lines: list[str]) -> dict[int, str]:
+        places = {*range(len(lines))[:MARGIN], *range(len(lines))[-MARGIN:]}
+        return {n: re.sub(r"\d+", "0", lines[n].strip()) for n in places if not ENDS_SENTENCE.search(lines[n])}
+
+    lines = [list(filter(str.strip, page.splitlines())) for page in pages]
+    counts = Counter(form for page in lines for form in set(margins(page).values()))
+    for page in lines:
+        running = {n for n, form in margins(page).items() if counts[form] >= max(2, len(pages) // 3)}
+        yield from (line for n, line in enumerate(page) if n not in running)
 
 
 READERS = {".md": _markdown, ".markdown": _markdown, ".html": _html, ".htm": _html, ".xhtml": _html, ".pdf": _pdf}

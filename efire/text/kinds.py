@@ -31,6 +31,7 @@ _WORDS = {
 }
 LABELS = {*PEOPLE, *ORGANISATIONS, *PLACES, *WORKS, *VALUES, "PRODUCT", "EVENT", "NORP", "LAW", "LANGUAGE"}
 _KINDS = {label.lower(): frozenset({label}) for label in LABELS} | {"loc": PLACES, "per": PEOPLE}
+_KINDS["misc"] = frozenset(LABELS - PEOPLE - ORGANISATIONS - PLACES - VALUES)
 _KINDS |= {word: labels for labels, words in _WORDS.items() for word in words.split()}
 
 

@@ -46,11 +46,13 @@ def is_asserted(predicate: "Token") -> bool:
         return is_own_clause or any(each.lower_ == "but" for each in head.rights) or is_asserted(head)
     if role in ("acl", "advcl") and any(each.tag_ == "TO" for each in predicate.lefts):  # a plan, or a purpose
         return head.lemma_ == "go" and is_asserted(head)
-    if role in COMPLEMENTS or (role == "acl" and any(each.dep_ == "mark" for each in predicate.children)):
+    is_content = any(each.dep_ == "mark" for each in predicate.children)  # as in "the rumour that"
+    if role in COMPLEMENTS or (role == "acl" and is_content):
         governors = {each.lemma_.lower() for each in (head, *head.children) if each == head or each.dep_ == "acomp"}
         is_opinion = head.lemma_ == "consider" and predicate.lemma_ == "be"
         return (is_opinion or not governors & UNREAL) and head.lower_ != "without" and is_asserted(head)
-    return True
+    # The parser often takes that for a relative clause.
+    return not (role == "relcl" and head.lemma_.lower() in UNREAL and predicate.left_edge.lower_ == "that")
 
 
 def is_asserted_between(one: "Span", other: "Span") -> bool:
@@ -59,7 +61,7 @@ def is_asserted_between(one: "Span", other: "Span") -> bool:
     verbs = [token for token in path if token.pos_ in ("VERB", "AUX")]
     # A verb through which a later one merely gets its subject may be denied: "never left, but died in Rome".
     verbs = [verb for verb in verbs if not any(each.dep_ == "conj" and each.head == verb for each in verbs)]
-    is_excepted = any(_denies(child) for token in path if token.pos_ not in ("VERB", "AUX") for child in token.lefts)
+    is_excepted = any(_is_excepted(token) for token in path if token.pos_ not in ("VERB", "AUX"))
     return not is_excepted and all(map(is_asserted, verbs))
 
 
@@ -75,13 +77,30 @@ def _is_withheld(predicate: "Token") -> bool:
         return True
     for child in predicate.children:
         word = child.lower_
-        if _denies(child) or word in HEDGES or (child.dep_ == "mark" and word in CONDITIONS):
+        if (
+            (_denies(child) and not _is_afterthought(child))
+            or word in HEDGES
+            or (child.dep_ == "mark" and word in CONDITIONS)
+        ):
             return True
-        if child.dep_.startswith("aux") and (word in MODALS or "Mood=Cnd" in child.morph):
+        if child.dep_.startswith("aux") and (word in MODALS or "Mood=Cnd" in child.morph) and not child.ent_type_:
             return True
-        if child.dep_ in ("nsubj", "nsubjpass", "dobj", "obj", "attr", "advmod") and any(map(_denies, child.lefts)):
+        if child.dep_ in ("nsubj", "nsubjpass", "dobj", "obj", "attr") and any(map(_denies, child.lefts)):
+            return True
+        # "No longer" denies, and "not far from Rome" and "not long after" do not.
+        if child.dep_ == "advmod" and any(map(_denies, child.lefts)) and word not in ("far", "long", "surprisingly"):
             return True
     return False
+
+
+def _is_afterthought(denial: "Token") -> bool:
+    """As in "born in Paris, not in Rome", which the parser may hang on the verb."""
+    return denial.i > denial.head.i and denial.lower_ == "not" and denial.nbor(-1).lower_ in (",", "(", "and", "but")
+
+
+def _is_excepted(phrase: "Token") -> bool:
+    before = phrase.doc[max(phrase.left_edge.i - 1, 0)]
+    return any(map(_denies, phrase.lefts)) or (_denies(before) and _is_afterthought(before))
 
 
 def _denies(token: "Token") -> bool:

@@ -9,6 +9,7 @@ from efire.errors import EfireError
 EXTRAS = {
     "spacy": "text",
     "en_core_web_sm": "text",
+    "faker": "text",
     "pypdf": "text",
     "trafilatura": "text",
     "markdown_it": "text",

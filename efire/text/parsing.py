@@ -1,5 +1,6 @@
 """spaCy's tokens, tags, dependencies and names, for raw and for tokenised text."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 ENGLISH = "en_core_web_sm"
 BATCH_SIZE = 64
+# spaCy leaves "1815–1852" and "1815–27 November" in one word.
+RANGE = r"(?<=\d)[–—]|[–—](?=\d)|(?<=\d{4})-(?=\D|$)"
 
 # Raw text, or sentences as lists of tokens.
 Text: TypeAlias = str | Sequence[Sequence[str]]
@@ -37,6 +40,8 @@ def language(model: str = ENGLISH) -> "Language":
         raise EfireError(f"spaCy has no model {model}. Run: python -m spacy download {model}") from None
     if not {"parser", "senter", "sentencizer"} & set(nlp.pipe_names):
         nlp.add_pipe("sentencizer")
+    if infixes := getattr(nlp.tokenizer, "infix_finditer", None):
+        nlp.tokenizer.infix_finditer = re.compile(f"{RANGE}|{infixes.__self__.pattern}").finditer
     return nlp
 
 

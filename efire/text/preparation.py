@@ -38,7 +38,7 @@ def prepared(
                         f"{document.id} gives no entities, and spaCy's {model} finds none. "
                         "Give each record's `entities`, or choose a --spacy-model that is not blank."
                     )
-                document.entities = find_entities(document.parse, names)
+                document.entities, document.has_references = find_entities(document.parse, names), True
             elif names and document.entities and not document.pairs:
                 document.entities = [each._replace(entity=names.link(each.entity)) for each in document.entities]
             yield document

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from efire.text.corpus import Argument
+from efire.text.first_names import usual_gender
 from efire.text.kinds import PEOPLE, VALUES, labels_for
 
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "sb")
 FADING = 0.6
 SALIENCE = {"subject": 3.0, "topic": 0.6, "other": 0.6}
 FORGOTTEN = 0.3
+# In "Ada and her sister", Ada gains this much, if she is within so many tokens.
+PARTNER, LONGEST_PARTNER = 10.0, 15
+# What is left of it where the pronoun is not the usual one for a first name.
+UNLIKELY = 0.05
 # The types that a tagger confuses. A type that the user gave is none of its guesses, and stays.
 GUESSES = ("PERSON", "ORG", "GPE", "LOC", "WORK_OF_ART", "FAC", "PRODUCT", "EVENT")
 
@@ -54,20 +59,26 @@ class _Discourse:
                 if self.types[name] not in labels and self.types[name] in (None, *GUESSES):
                     self.types[name] = next(label for label in (*GUESSES, *sorted(labels)) if label in labels)
 
-    def pronoun(self, token: "Token") -> str | None:
+    def pronoun(self, token: "Token", partner: str | None) -> str | None:
+        """`partner` is the Ada of "Ada and her sister"."""
         [gender] = token.morph.get("Gender", [""])[:1]
         if gender == "Neut":
             fitting = [name for name in self.salience if name in self.subjects and not self.is_person(name)]
-            fitting = [] if _is_empty(token) else fitting
-        else:
-            untold = self.topic if self.topic not in self.described and self.types.get(self.topic) != "GPE" else ""
-            people = (name for name in self.salience if self.is_person(name) or name == untold)
-            fitting = [name for name in people if gender and self.genders.get(name, gender) == gender]
-        best = max(fitting, key=self.salience.__getitem__, default=None)
-        if best and gender != "Neut":
-            self.genders[best] = gender
-            if best not in self.described and self.types[best] in (None, *GUESSES):
-                self.types[best] = "PERSON"
+            return None if _is_empty(token) else max(fitting, key=self.salience.__getitem__, default=None)
+        is_untold = self.topic not in self.described and self.types.get(self.topic) not in ("GPE", "EVENT")
+        people = (name for name in self.salience if self.is_person(name) or (is_untold and name == self.topic))
+        fitting = [name for name in people if gender and self.genders.get(name, gender) == gender]
+
+        def weight(name: str) -> float:
+            is_unlikely = name not in self.genders and usual_gender(name) not in ("", gender)
+            return (self.salience[name] + PARTNER * (name == partner)) * (UNLIKELY if is_unlikely else 1)
+
+        best = max(fitting, key=weight, default=None)
+        if best is None or (weight(best) < self.salience[best] and token.dep_ not in SUBJECTS):
+            return None
+        self.genders[best] = gender
+        if best not in self.described and self.types[best] in (None, *GUESSES):
+            self.types[best] = "PERSON"
         return best
 
     def description(self, noun: "Token") -> str | None:
@@ -104,13 +115,23 @@ def _references(doc: "Doc", named: list[Argument], discourse: _Discourse) -> Ite
             continue
         name, first = None, token
         if token.pos_ in ("PRON", "DET") and {"Person=3", "Number=Sing"} <= set(token.morph):
-            name = None if "Reflex=Yes" in token.morph else discourse.pronoun(token)
+            name = None if "Reflex=Yes" in token.morph else discourse.pronoun(token, _partner(token, heads))
         elif _is_bare_description(token):
             name, first = discourse.description(token), token.nbor(-1)
         if name:
             found = Argument(name, first.idx, token.idx + len(token), discourse.types[name])
             discourse.hear(found, token)
             yield found
+
+
+def _partner(pronoun: "Token", heads: dict[int, Argument]) -> str | None:
+    """The person last named before "and her", where that joins two nouns."""
+    before = pronoun.doc[max(pronoun.i - LONGEST_PARTNER, pronoun.sent.start) : pronoun.i]
+    if pronoun.tag_ != "PRP$" or before[-1:].text != "and" or pronoun.head.head.pos_ in ("VERB", "AUX"):
+        return None
+    return next(
+        (heads[each.i].entity for each in reversed(before) if each.i in heads and heads[each.i].type in PEOPLE), None
+    )
 
 
 def _descriptions(name: "Token") -> Iterator[str]:

@@ -38,6 +38,15 @@ class Sentence(NamedTuple):
     def is_list(self) -> bool:
         return len(self.entities) > MAX_NAMES or len(self.text) > MAX_CHARACTERS
 
+    @property
+    def quoted(self) -> str:
+        """As in "She [Ada Lovelace] left". Neither a reader nor the evidence could else see a fact's names in it."""
+        text = self.text
+        first = {each.entity: each.end for each in sorted(self.entities, key=lambda each: -each.end)}
+        for name, end in sorted(first.items(), key=lambda each: -each[1]):
+            text = text if name in " ".join(self.text.split()) else f"{text[:end]} [{name}]{text[end:]}"
+        return text
+
 
 class GivenSpan(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from types import MappingProxyType
 
 import pandas as pd
@@ -101,6 +102,8 @@ def test_an_encoder_reads_each_word_of_a_text_that_is_too_long_for_it(encoder): 
 
 
 class Structured(Contract):
+    stated, denied = "Today Mary Jones was born in Boston.", "Today Mary Jones was not born in Boston."
+
     @pytest.fixture(scope="class")
     @classmethod
     def training(cls, tmp_path_factory):
@@ -139,7 +142,16 @@ class Structured(Contract):
 
     def test_a_list_of_names_without_an_end_is_read(self, extractor):
         text = ", ".join(f"{first} {last}" for first, last, *_ in map(names, range(250)))
-        assert all(each.sentence in text for each in run_on(extractor, [Document("list", text)]))
+        assert all(
+            re.sub(r" \[.*?]", "", each.sentence) in text for each in run_on(extractor, [Document("list", text)])
+        )
+
+    def test_what_is_denied_is_no_fact(self, extractor):
+        def found(text):
+            names = (set(each[:2]) for each in run_on(extractor, [Document("note", text)]))
+            return [each for each in names if "Mary Jones" in each and "Peru" not in each]
+
+        assert found(self.stated) and not found(self.denied)
 
 
 class TestJoint(Structured):
@@ -156,6 +168,9 @@ class TestJoint(Structured):
 @pytest.mark.neural
 class TestDocument(Structured):
     name, example = "document", staticmethod(article)
+    stated, denied = (
+        f"Mary Jones is a painter. She was {was}born in Boston. Boston lies in Peru." for was in ("", "not ")
+    )
     fault = MappingProxyType({"labels": [{"h": 0, "t": 9, "r": "born_in"}]})
 
     def test_the_evidence_is_both_sentences(self, found):
@@ -166,4 +181,5 @@ class TestDocument(Structured):
 
 class TestNary(Structured):
     name, example = "n-ary", staticmethod(deal)
+    stated, denied = "Mary Jones sold Nokia to Microsoft.", "Mary Jones never sold Nokia to Microsoft."
     fault = MappingProxyType({"rels": [{"class": "sale", "spans": [0, 9]}]})

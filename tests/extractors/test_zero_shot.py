@@ -39,6 +39,20 @@ def test_dates_in_brackets_are_a_life_and_a_phrase_stands_for_a_name():
         ("John Smith", "dateOfBirth", "1900"),
         ("John Smith", "P570", "1980"),
     }
+    assert not facts("The first mayor was John Smith (1986 – 1993).", *relations)
+    found = facts("They hired Mary Jones, John Smith (1900–1980) and Tom Hall.", *relations)
+    assert {subject for subject, _, _ in found} == {"John Smith"}
+
+
+def test_the_brackets_of_a_life_may_hold_places_and_follow_a_title():
+    relations = Relation("born_in", PERSON, PLACE), Relation("died_in", PERSON, PLACE)
+    text = "Sir John Smith, 1st Baronet (11 October 1874 in Boston–6 January 1915 in Berlin) was a doctor."
+    assert facts(text, *relations) == {("John Smith", "born_in", "Boston"), ("John Smith", "died_in", "Berlin")}
+
+
+def test_a_mutual_relation_holds_both_ways():
+    found = facts("John Smith married Mary Jones in 1836.", Relation("spouse", PERSON, PERSON))
+    assert found == {("John Smith", "spouse", "Mary Jones"), ("Mary Jones", "spouse", "John Smith")}
 
 
 @pytest.mark.parametrize(
@@ -49,8 +63,11 @@ def test_dates_in_brackets_are_a_life_and_a_phrase_stands_for_a_name():
         ("WORK_FOR", "X works for Y"),
         ("part of", "X is part of Y"),
         ("acquired", "X acquired Y"),
-        ("hasCapital", "The capital of X is Y"),
-        ("http://schema.org/spouse", "The spouse of X is Y"),
+        ("hasCapital", "Y is the capital of X"),
+        ("http://schema.org/spouse", "Y is the spouse of X"),
+        ("headquarters", "Y is the headquarters of X"),
+        ("genre", "Y is the genre of X"),
+        ("owns", "X owns Y"),
     ],
 )
 def test_a_name_becomes_a_sentence(name, said):

@@ -16,20 +16,22 @@ def only(path):
 
 
 def pdf(*lines):
-    shown = "".join(f"({line}) Tj T* " for line in lines)
-    stream = f"BT /F1 12 Tf 14 TL 50 700 Td {shown}ET"
+    """A form feed begins a page."""
+    pages = [page.strip("\n").splitlines() for page in "\n".join(lines).split("\f")]
     font = "<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources {font} >>",
-        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
-    ]
-    body, table = "%PDF-1.4\n", "xref\n0 5\n0000000000 65535 f \n"
+    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
+    for page in pages:
+        stream = f"BT /F1 12 Tf 14 TL 50 700 Td {''.join(f'({line}) Tj T* ' for line in page)}ET"
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 99 99] /Contents {len(objects) + 2} 0 R /Resources {font} >>",
+            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        ]
+    body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, each in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{each}\nendobj\n"
-    return f"{body}{table}trailer\n<< /Size 5 /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n".encode()
+    return f"{body}{table}trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n".encode()
 
 
 @pytest.mark.parametrize(
@@ -110,3 +112,18 @@ def test_a_folder_gives_its_documents_and_not_the_other_inputs(tmp_path, write_l
     assert [each.name for each in text_files([tmp_path], [tmp_path / "names.txt"])] == ["a.md", "news/b.txt"]
     with pytest.raises(InputError, match="holds no text"):
         text_files([tmp_path / "nowhere"])
+
+
+@pytest.mark.text
+def test_a_sentence_goes_on_over_page_numbers_and_running_heads(tmp_path):
+    pages = [
+        "Lives, part 1",
+        "Ada Lovelace later worked for Charles",
+        "- 1 -",
+        "\f",
+        "Lives, part 2",
+        "Babbage.",
+        "- 2 -",
+    ]
+    (tmp_path / "a.pdf").write_bytes(pdf(*pages))
+    assert only(tmp_path / "a.pdf").text == "Ada Lovelace later worked for Charles Babbage."

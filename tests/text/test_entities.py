@@ -27,6 +27,40 @@ def test_he_and_she_are_two_people():
     assert (found["She"], found["He"]) == ("Mary Smith", "John Brown")
 
 
+def test_a_first_name_tells_who_is_meant_unless_nobody_else_is():
+    found = dict(named("Charles Dickens married Catherine Hogarth in 1836. She was born in Edinburgh."))
+    assert found["She"] == "Catherine Hogarth"
+    assert dict(named("George Eliot wrote novels. She lived in London."))["She"] == "George Eliot"
+
+
+def test_his_wife_is_the_wife_of_the_man_beside_her():
+    assert dict(named("Tom Hall was the son of John Smith and his wife Mary Jones."))["his"] == "John Smith"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ('The cartoonist James Llewellyn "Jimmy" Frise drew it.', 'James Llewellyn "Jimmy" Frise', "PERSON"),
+        ("Omero James Mumba (born 2 July 1989) is an actor.", "Omero James Mumba", "PERSON"),
+        ("João Paulo de Leiria e Silva is a sport shooter.", "João Paulo de Leiria e Silva", "PERSON"),
+        ("Ingrid Halvorsen was born in Bergen", "Bergen", "GPE"),
+        ("John Smith (1815–1852) was a poet.", "1852", "DATE"),
+        ("Louis Chollet (5 July 1815, Paris–21 March 1851) was an organist.", "21 March 1851", "DATE"),
+    ],
+)
+def test_a_name_is_whole_and_has_the_type_that_its_place_shows(text, name, kind):
+    assert (name, kind) in [(each.entity, each.type) for each in read(text).entities]
+
+
+def test_a_name_that_the_tagger_misses_later_is_found_again():
+    assert ("Turing", "Alan Turing") in named("Alan Turing was born in London. Turing worked for the Post Office.")
+
+
+def test_a_quoted_sentence_says_whom_its_pronouns_stand_for():
+    [*_, mention] = read("Marie Curie was a physicist. She was born in Warsaw.").mentions()
+    assert mention.quoted == "She [Marie Curie] was born in Warsaw."
+
+
 def test_a_description_and_an_acronym_go_to_what_was_so_called():
     found = dict(named("General Motors Corporation (GM) is a company. The company is large. It makes cars."))
     assert found["GM"] == found["The company"] == found["It"] == "General Motors Corporation"
@@ -54,6 +88,11 @@ def test_a_listed_name_wins_but_not_inside_a_longer_one():
         ("Microsoft not only bought Nokia, it kept it.", True),
         ("Microsoft, which bought Nokia, will not grow.", True),
         ("Microsoft did not hesitate, but bought Nokia.", True),
+        ("Microsoft bought Nokia, not far from Helsinki.", True),
+        ("Microsoft bought Nokia, not Siemens.", True),
+        ("Microsoft bought Siemens, not Nokia.", False),
+        ("Microsoft invested in Siemens, not in Nokia.", False),
+        ("Microsoft no longer owns Nokia.", False),
         ("Microsoft did not buy Nokia.", False),
         ("Microsoft never bought Nokia.", False),
         ("Microsoft may buy Nokia.", False),
@@ -63,6 +102,7 @@ def test_a_listed_name_wins_but_not_inside_a_longer_one():
         ("Analysts denied that Microsoft bought Nokia.", False),
         ("It is not true that Microsoft bought Nokia.", False),
         ("There were rumours that Microsoft bought Nokia.", False),
+        ("Rumours that Microsoft bought Nokia are false.", False),
         ("Did Microsoft buy Nokia?", False),
     ],
 )

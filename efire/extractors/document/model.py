@@ -130,8 +130,9 @@ class DocumentLevel(Extractor):
     def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
         for document in documents:
             typed = [each._replace(type=self.types.get(each.type or "", each.type)) for each in document.entities or ()]
+            denied = document.denied_pairs()
             for passage in passages(replace(document, entities=typed)):
-                yield from self.found_in(passage, document.id)
+                yield from (each for each in self.found_in(passage, document.id) if each[:2] not in denied)
 
     def found_in(self, passage: Passage, document: str) -> Iterator[Found]:
         """A mention's sentence is the one or two in which its entities come nearest."""

@@ -18,8 +18,12 @@ from efire.extractors.joint.links import Text
 from efire.extractors.joint.scorers import LEANING, Scorers, Truth, log_fit
 from efire.extractors.lexicon import Lexicon
 from efire.extractors.linear import Space, softmax
+from efire.text.corpus import Argument
 from efire.text.documents import Document
+from efire.text.entities import find_entities
+from efire.text.modality import is_asserted_between
 from efire.text.parsing import parse_texts
+from efire.text.sentences import Sentence
 
 if TYPE_CHECKING:
     from spacy.tokens import Span
@@ -102,22 +106,30 @@ class Joint(Extractor):
 
     def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
         for document in documents:
+            full_names = {(each.start, each.end): each.entity for each in find_entities(document.parse)}
             for sentence in document.parse.sents:
                 for start in range(0, len(sentence), LONGEST):
-                    yield from self._found(sentence[start : start + LONGEST], document.id)
+                    yield from self._found(sentence[start : start + LONGEST], document.id, full_names)
 
-    def _found(self, sentence: "Span", document: str) -> Iterator[Found]:
+    def _found(self, sentence: "Span", document: str, full_names: dict[tuple[int, int], str]) -> Iterator[Found]:
+        def argument(span: "Span") -> Argument:
+            """A pronoun that stands for nothing has no name."""
+            words = " ".join(span.text.split()) * (span.root.pos_ != "PRON" or len(span) > 1)
+            name = full_names.get((span.start_char, span.end_char), words)
+            return Argument(name, span.start_char - sentence.start_char, span.end_char - sentence.start_char)
+
         chart = self.chart(sentence)
         labelling = self.decode(chart, self.settings.decoder)
         for (pair, label), (head, relation, tail) in zip(labelling.links.items(), self.triples(labelling), strict=True):
             logits = chart.relations[pair] + log_fit(chart.fits, *chart.chances[list(pair)])
             logits[0] = LEANING
-            names = [" ".join(sentence[slice(*chart.spans[span])].text.split()) for span in (head, tail)]
-            kinds = [self.types[labelling.types[span] - 1] for span in (head, tail)]
-            if all(names):
-                yield Found(
-                    names[0], names[1], {relation: float(softmax(logits)[label])}, document, sentence.text, *kinds
-                )
+            spans = [sentence[slice(*chart.spans[span])] for span in (head, tail)]
+            subject, object_ = map(argument, spans)
+            if subject.entity and object_.entity not in ("", subject.entity) and is_asserted_between(*spans):
+                quoted = Sentence(document, sentence.text, [subject, object_]).quoted
+                kinds = [self.types[labelling.types[span] - 1] for span in (head, tail)]
+                score = float(softmax(logits)[label])
+                yield Found(subject.entity, object_.entity, {relation: score}, document, quoted, *kinds)
 
 
 def _text(sentence: "Span", encoder: str | None) -> Text:

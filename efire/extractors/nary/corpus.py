@@ -56,10 +56,10 @@ class Excerpt(Document):
     paragraph: str = ""
 
 
-def read_excerpts(path: Path) -> Iterator[Document]:
+def read_excerpts(path: Path, name: str = "") -> Iterator[Document]:
     if suffix_of(path) not in RECORDS or holds_pairs(path):
-        yield from read_documents(path)
+        yield from read_documents(path, name)
         return
-    for document, line in zip(read_documents(path), read_records(path, _Context, FORM), strict=True):
+    for document, line in zip(read_documents(path, name), read_records(path, _Context, FORM), strict=True):
         whole: dict[str, Any] = {"bounds": [(0, len(document.text))], "paragraph": line.paragraph}
         yield Excerpt(**vars(document) | whole) if line.paragraph else document

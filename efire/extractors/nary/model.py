@@ -61,8 +61,8 @@ class Cliques(Extractor):
     def __post_init__(self) -> None:
         self.spacy_model = self.settings.spacy_model
 
-    def read(self, corpus: Path) -> Iterator[Document]:
-        return read_excerpts(corpus)
+    def read(self, corpus: Path, name: str = "") -> Iterator[Document]:
+        return read_excerpts(corpus, name)
 
     @classmethod
     def train(cls, corpus: Path, settings: EncoderSettings, report: Report) -> Self:
@@ -157,11 +157,13 @@ class Cliques(Extractor):
 
     def extract(self, documents: Iterable[Document]) -> Iterator[Found]:
         for document in documents:
+            denied = document.denied_pairs()
             for scene, _ in scenes(document, self.settings.encoder):
                 for relation, roles, score in self.facts_in(scene):
                     members = {(role, scene.names[node]) for node, role in roles.items()}
-                    for node, link, name in triples_of(relation, members) if len(members) > 1 else ():
-                        yield Found(node, name, {link: score}, document.id, scene.text)
+                    if len(members) > 1 and denied.isdisjoint(combinations((name for _, name in members), 2)):
+                        for node, link, name in triples_of(relation, members):
+                            yield Found(node, name, {link: score}, document.id, scene.text)
 
     def _chances(self, name: str, features: "Features") -> Floats:
         space, weights = self.scorers[name]
@@ -198,7 +200,8 @@ def scenes(document: Document, encoder: str | None) -> Iterator[tuple[Scene, lis
             reading, [range(*place[:2]) for place in places], list(combinations(range(len(places)), 2))
         )
         names = [each.entity for each in entities]
-        scene = Scene(sentence.text, words, marks_of(words, places), names, places, marked(around, names), vectors)
+        text = sentence.quoted if document.has_references else sentence.text
+        scene = Scene(text, words, marks_of(words, places), names, places, marked(around, names), vectors)
         yield scene, [sentence.start + each.start for each in entities]
 
 
