@@ -12,8 +12,11 @@ _WORD = re.compile(
     r"|(?<=\()-(?=\))"
 )
 _SAME_SIGNS = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-"})  # noqa: RUF001
-_ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})  # noqa: RUF001
+# Letters that have no accent to take off, as they are typed without one.
+LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"}  # noqa: RUF001
+_ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans(LETTERS)
 _ROMAN = re.compile(r"(?=.)x{0,3}(ix|iv|v?i{0,3})|jr|sr")
+_PLAIN = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")
 _DIGIT = re.compile(r"\d")
 # Forms in one line are one kind of company. Words that are written out count only with a capital.
 LEGAL_FORMS = {
@@ -62,6 +65,10 @@ def _is_legal_form(word: str, name: str) -> bool:
 
 def core(name: str) -> str:
     """What is left of a name without its case, punctuation, article, legal form and accents."""
+    # Most names are plain, and there may be millions.
+    words = name.lower().split(" ")
+    if _PLAIN.fullmatch(name) and words[0] not in ("the", "a", "an") and words[-1] not in LEGAL_FORMS:
+        return name.lower()
     text = " ".join(spelling(name).words)
     return text if text.isascii() else unaccented(text)
 

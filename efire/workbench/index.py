@@ -10,6 +10,7 @@ from efire.engine.database import Database, identifier, literal
 from efire.engine.steps import Info
 from efire.explain.decisions import as_json, gather, records
 from efire.explain.rows import list_triples, short_columns
+from efire.names.words import LETTERS
 from efire.runs.folder import open_run, read_summary
 from efire.runs.review import pick_facts
 
@@ -39,10 +40,11 @@ class Index:
             db.run("explain/forbidden")
         else:
             list_triples(db, most=2**40)
-        db.run("workbench/entries")
+        db.run("workbench/entries", letters=[letter + typed for letter, typed in LETTERS.items()])
         db.run("workbench/origins", floor=settings["candidate_floor"])
         db.run("explain/best_mentions", most=MENTIONS_SHOWN, longest=LONGEST_SENTENCE, alpha=settings["alpha"])
-        db.execute("ALTER TABLE best_mentions RENAME TO all_mentions; DROP TABLE best_scores")
+        db.run("read/cell_macros")
+        db.run("workbench/all_mentions", normalize=settings["normalize"])
         db.run("workbench/rules", epsilon=settings["epsilon"])
         if self.is_audit:
             db.execute("CREATE VIEW telling AS FROM suspects")

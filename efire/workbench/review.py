@@ -15,7 +15,7 @@ from efire.workbench.sheets import LABELS, MERGES, Cells, Key
 
 # In the order in which they are asked: the table of questions, and the sheet of answers.
 QUEUES = {"facts": ("fact_questions", LABELS), "names": ("name_questions", MERGES), "kb": ("kb_questions", LABELS)}
-FACTS_OF_A_NAME, CANDIDATES_OF_A_NAME = 4, 200
+FACTS_OF_A_NAME = 4
 Z_95 = 1.96
 
 
@@ -60,22 +60,18 @@ def _side(index: Index, db: Database, question: Info, name: str) -> list[Info]:
         return index.rows(db, numbers, MENTIONS_SHOWN)
 
     # Merged names are one in the result, so only what the mentions stated tells them apart.
-    def has_name(mention: Info) -> bool:
-        if not (stated := mention["stated"]):
-            return bool(name == question["other"])
-        return (
-            f", {name}, " in stated if is_relation else stated.startswith(f"({name}, ") or stated.endswith(f", {name})")
-        )
-
-    numbers = db.values(
-        f"""SELECT DISTINCT n FROM all_mentions WHERE contains(coalesce(stated, $1), $2)
-        AND n IN (SELECT n FROM entries WHERE {test}) ORDER BY n % 3, n LIMIT {CANDIDATES_OF_A_NAME}""",
+    stating = db.rows(
+        f"""SELECT n, file, row FROM first_keys WHERE ({test.replace("$1", "key_of($2)")})
+        AND n IN (SELECT n FROM entries WHERE {test}) QUALIFY dense_rank() OVER (ORDER BY n % 3, n) <= {FACTS_OF_A_NAME}
+        ORDER BY n % 3, n""",
         *(question["other"], name),
     )
-    rows = index.rows(db, numbers, MENTIONS_SHOWN)
+    rows = index.rows(db, list(dict.fromkeys(n for n, _, _ in stating)), MENTIONS_SHOWN)
     for row in rows:
-        row["best_mentions"] = [each for each in row["best_mentions"] if has_name(each)]
-    return [row for row in rows if row["best_mentions"]][:FACTS_OF_A_NAME]
+        row["best_mentions"] = [
+            each for each in row["best_mentions"] if (row["n"], each["file"], each["row"]) in stating
+        ]
+    return rows
 
 
 def _estimate(db: Database, marks: dict[Key, str]) -> Info | None:

@@ -1,5 +1,7 @@
 -- All that the pages need of a run, copied: a page is then quick, and outlives the run's folder.
-CREATE MACRO plain(name) AS replace(translate(strip_accents(lower(name)), '_øłđı', ' oldi'), 'æ', 'ae');
+-- Each of the letters is followed by how it is typed.
+CREATE MACRO plain(name) AS
+    list_reduce($letters, lambda text, letter: replace(text, letter[1], letter[2:]), replace(strip_accents(lower(name)), '_', ' '));
 
 CREATE TABLE all_entities AS SELECT *, plain(name) AS plain_name, plain(label) AS plain_label FROM entities;
 CREATE TABLE all_relations AS SELECT *, plain(name) AS plain_name FROM relations;

@@ -276,10 +276,10 @@ def test_the_command_prints_its_address_and_a_verdict_survives_a_kill(tmp_path, 
 
 
 def test_merged_names_keep_their_verdicts_their_own_evidence_and_their_place_in_a_search(tmp_path):
-    rows = [("Acme Incorporated", "in", "Łódź"), ("Acme", "sells", "anvils"), ("Acme Inc.", "buys", "steel")]
+    rows = [("Acme, Incorporated", "in", "Łódź"), ("Acme", "sells", "anvils"), ("Acme Inc.", "buys", "steel")]
     pd.DataFrame(rows, columns=LABELS.keys).to_csv(tmp_path / "mentions.csv", index=False)
     out = tmp_path / "out"
-    for name in ("Acme", "Acme Incorporated"):
+    for name in ("Acme", "Acme, Incorporated"):
         MERGES.put(out, {"kind": "entity", "name": name, "other": "Acme Inc."}, "yes")
     LABELS.put(out, cells(*rows[0]), "no")
     run_directly(Job(mentions=[tmp_path / "mentions.csv"], out=out))
