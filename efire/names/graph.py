@@ -123,7 +123,8 @@ def load_graph(db: Database) -> Graph:
         return Names(text.tolist(), rest[0], rest[1], rest[2], same, apart)
 
     subject, relation, object_, belief, in_kb = columns("FROM edges ORDER BY subject, relation, object")
-    placed, typed = columns("FROM placed_nodes"), columns("FROM typed_nodes")
+    one, two, place = columns("SELECT subject, object, place FROM placed_sightings")
+    typed = columns("FROM typed_nodes")
     return Graph(
         names("entity"),
         names("relation"),
@@ -133,7 +134,7 @@ def load_graph(db: Database) -> Graph:
         belief,
         in_kb,
         columns("FROM declared_slots")[0],
-        (placed[0], placed[1]),
+        (np.r_[one, two], np.tile(place, 2)),
         db.value("SELECT count(document) FROM places"),
         (typed[0], typed[1]),
         db.values("SELECT DISTINCT type FROM node_types ORDER BY type"),

@@ -231,6 +231,8 @@ def is_doubling(text: str, other: str) -> bool:
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:
     """As "w r" does "william ross", and "la" does "los angeles"."""
+    if short[0][0] != long[0][0] and long[0] not in JOINERS:
+        return False
     if not all(word.isalpha() and (len(word) == 1 or not is_numeral(word)) for word in short + long):
         return False
     if len(long) > 1 and "".join(short) in acronyms(long):

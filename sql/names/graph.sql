@@ -50,21 +50,22 @@ CREATE VIEW declared_slots AS
 SELECT 2 * id + (side = 'O')::BIGINT FROM (SELECT key, unnest(unique_sides) AS side FROM known_relations) JOIN relation_nodes USING (key);
 
 CREATE TABLE sightings AS
-SELECT DISTINCT s.id AS subject, r.id AS relation, o.id AS object, document, sentence, subject_type, object_type
-FROM scores t
-SEMI JOIN mentions m ON (m.file, m.mention, m.relation) = (t.file, t.mention, t.relation)
-JOIN entity_nodes s ON s.key = t.subject JOIN relation_nodes r ON r.key = t.relation JOIN entity_nodes o ON o.key = t.object
-WHERE $detailed;
+SELECT s.id AS subject, o.id AS object, document, sentence, subject_type, object_type
+FROM (
+    -- The bound spares the join most rows of a classifier's scores.
+    FROM (FROM scores WHERE $detailed AND score >= (SELECT min(score) FROM mentions WHERE relation IS NOT NULL))
+    SEMI JOIN mentions USING (file, mention, relation)
+) t
+JOIN entity_nodes s ON s.key = t.subject JOIN entity_nodes o ON o.key = t.object;
 
 CREATE TABLE places AS
-SELECT row_number() OVER (ORDER BY document NULLS LAST, place) - 1 AS id, *
-FROM (SELECT DISTINCT document, coalesce(document, sentence) AS place FROM sightings WHERE place IS NOT NULL);
+SELECT row_number() OVER (ORDER BY document NULLS LAST, sentence) - 1 AS id, *
+FROM (SELECT DISTINCT document, if(document IS NULL, sentence, NULL) AS sentence FROM sightings)
+WHERE coalesce(document, sentence) IS NOT NULL;
 
 CREATE VIEW placed_sightings AS
-SELECT sightings.*, places.id AS place
-FROM sightings JOIN places ON places.place = coalesce(sightings.document, sentence) AND places.document IS NOT DISTINCT FROM sightings.document;
-
-CREATE VIEW placed_nodes AS SELECT DISTINCT unnest([subject, object]) AS entity, place FROM placed_sightings;
+SELECT sightings.*, id AS place FROM sightings JOIN places USING (document)
+UNION ALL SELECT sightings.*, id FROM sightings JOIN places USING (sentence) WHERE sightings.document IS NULL;
 
 CREATE TABLE node_types AS
 SELECT DISTINCT entity, lower(trim(type)) AS type

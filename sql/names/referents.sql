@@ -1,7 +1,7 @@
 -- All that is said in the documents that have one of the `referring` names.
 CREATE TABLE referring_documents AS
 WITH said AS (FROM placed_sightings WHERE document IS NOT NULL)
-SELECT place, subject, object, sentence
+SELECT DISTINCT place, subject, object, sentence
 FROM said
 WHERE place IN (SELECT place FROM said WHERE subject IN (FROM referring) OR object IN (FROM referring))
 ORDER BY ALL;
