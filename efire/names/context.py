@@ -29,7 +29,9 @@ class Context:
         owner, other, slot = owner[believed], other[believed], slot[believed]
         classing = np.tile(sorts.classing, 2)[believed]
         self.classes = Sets(owner[classing], other[classing], size)
-        self.person, self.place = (np.bincount(root, flags, size) > 0 for flags in (sorts.person, sorts.place))
+        self.person, self.place, self.firm = (
+            np.bincount(root, flags, size) > 0 for flags in (sorts.person, sorts.place, sorts.firm)
+        )
         self.neighbours = Sets(owner, other, size)
         self.subjects = np.bincount(owner[slot % 2 == 0], minlength=size) > 0
         # Two dates in one year may be one date, spelt in two ways.
@@ -115,7 +117,8 @@ class Context:
             "same_date": dates,
             "person": self.person[one].astype(float),
             "one_person": (self.person[one] != self.person[other]).astype(float),
-            "place": ((self.place[one] | self.place[other]) & ~self.person[other]).astype(float),
+            "place": (self.place[one] | (self.place[other] & ~self.person[other])).astype(float),
+            "firm": (self.firm[one] & ~self.firm[other]).astype(float),
             "conflict": np.minimum(total(pair, hard), 2),
             "places": places / np.maximum(self.places.sizes[one], 1),
             "elsewhere": (placed & (places == 0)).astype(float),

@@ -97,7 +97,8 @@ class Merger:
         self.spent = np.zeros((2, len(names)), bool)
         self.spent[:, [merge.name for merge in names.same]] = True
         self.spent[0, [merge.other for merge in names.same]] = True
-        self.cut_short: set[int] = set()
+        # The names that a cluster would rather not keep.
+        self.spare: set[int] = set()
         self.local: list[Merge] = []
         self.near: list[Merge] = []
         self.sorts = Sorts(graph)
@@ -178,8 +179,10 @@ class Merger:
         usual = names.mentions[merge.other] * 4 >= names.mentions[merge.name]
         # Mexico is not to be spelt México for the sake of a few mentions.
         always = likeness == Likeness.SURNAME or (likeness == Likeness.ACCENTS and self.lengths[merge.name])
-        if always or (usual and (one_word or likeness in CUT_SHORT)):
-            self.cut_short.update(each for each in members if not spelling(names.text[each]).legal_form)
+        if likeness == Likeness.TITLE:
+            self.spare.update(self.clusters.members(merge.other))
+        elif always or (usual and (one_word or likeness in CUT_SHORT)):
+            self.spare.update(each for each in members if not spelling(names.text[each]).legal_form)
         self.clusters.join(merge)
 
     def _by_document(self, weighed: Weighed, name: int, places: list[int]) -> list[Merge]:
@@ -221,7 +224,7 @@ class Merger:
             text = names.text[name]
             return (
                 _is_untidy(text),
-                name in self.cut_short,
+                name in self.spare,
                 -names.mentions[name] * _care(text),
                 text.isupper() or text.islower(),
                 spelling(text).article,

@@ -21,8 +21,8 @@ def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags
         return np.asarray(signs.get(sign, np.zeros(len(pairs))) > 0)
 
     telling, contested = signs["telling"], signs["contested"]
-    # iPad and iPad Pro, Sudan and South Sudan, hexane and hexene, Ulm and Neu Ulm.
-    kin = alike(*_EXTENDED, Likeness.LETTER) | (alike(Likeness.SURNAME) & has("place"))
+    # iPad and iPad Pro, Sudan and South Sudan, hexane and hexene, Ulm and Neu Ulm, Ford and Henry Ford.
+    kin = alike(*_EXTENDED, Likeness.LETTER) | (alike(Likeness.SURNAME) & (has("place") | has("firm")))
     # Dune and Dune (film), CO2 and Co2, German and Germans.
     kin |= (alike(Likeness.QUALIFIER) & has("kind_word")) | alike(Likeness.CODE, Likeness.PLURAL_NAME)
     # Namesakes are often of one class, and differ where a thing has one value. Within a text, a name keeps its meaning.

@@ -13,6 +13,7 @@ from efire.names.words import is_numeral, singular, spelling, unaccented, words_
 
 # They tie a name to another thing, as in "government of India", and an acronym skips them.
 JOINERS = frozenset("of and or in at on for to by with from the v vs de del la le di du da von van".split())  # noqa: SIM905
+TITLES = frozenset("dr mr ms prof professor sir dame president senator governor judge chancellor".split())  # noqa: SIM905
 _FORMULA = re.compile(r"[^\W\d_]\d|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]{2}")
 _OF_PLACES = frozenset(("fort", "san", "santa", "st"))
 _DASHED = re.compile(r"[-–—/] \w+$")
@@ -43,6 +44,7 @@ class Likeness(IntEnum):
     START = auto()
     ENDS = auto()
     PART = auto()
+    TITLE = auto()
     QUALIFIER = auto()
     GLOSS = auto()
     ACRONYM = auto()
@@ -75,6 +77,7 @@ PRIORS = {
     Likeness.START: (-0.3, "one name begins the other"),
     Likeness.ENDS: (-1.3, "the same first and last words"),
     Likeness.PART: (-1.4, "one name is part of the other"),
+    Likeness.TITLE: (1.0, "a name with a title"),
     Likeness.QUALIFIER: (0.3, "the same but for a qualifier"),
     Likeness.GLOSS: (4.0, "a name with its acronym in brackets"),
     Likeness.ACRONYM: (-0.6, "a name and its acronym"),

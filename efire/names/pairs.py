@@ -16,6 +16,7 @@ from efire.names.dictionary import is_word
 from efire.names.graph import Flags, Graph, Ids
 from efire.names.likeness import (
     JOINERS,
+    TITLES,
     Likeness,
     acronyms,
     head_length,
@@ -136,15 +137,23 @@ class Lexicon:
                 words = words[:head]
             for kept, likeness in _choices(len(words)):
                 if (short := find(" ".join([words[place] for place in kept]))) is not None:
-                    surname = likeness == Likeness.END and len(kept) == 1 and self._is_person(long)
-                    yield short, long, Likeness.SURNAME if surname else likeness
+                    yield (
+                        short,
+                        long,
+                        self._of_ending(short, long, words[: -len(kept)]) if likeness == Likeness.END else likeness,
+                    )
             if len(words) > 1 and words[0][0] + words[-1][0] in ends:
                 for letters in sorted(acronyms(words)):
                     for short in spelt_out.get(letters, ()):
                         yield short, long, Likeness.ACRONYM
 
-    def _is_person(self, name: int) -> bool:
-        return is_personal(self.graph.entities.text[name], self.graph.cased, self.sorts.person[name])
+    def _of_ending(self, short: int, long: int, added: list[str]) -> Likeness:
+        def is_person(name: int) -> bool:
+            return is_personal(self.graph.entities.text[name], self.graph.cased, self.sorts.person[name])
+
+        if " " not in self.cores[short]:
+            return Likeness.SURNAME if is_person(long) else Likeness.END
+        return Likeness.TITLE if TITLES.issuperset(added) and is_person(short) else Likeness.END
 
     def _acronyms(self) -> dict[str, list[int]]:
         """The names that could be acronyms, by their letters."""

@@ -22,6 +22,9 @@ PERSON = re.compile(r"person|people|human|per$")
 _PLACE = re.compile(r"place|loc|gpe|geo|city|town|country|region")
 _CLASSING = re.compile(r"(is|was|be) ?an?|is|(is an? |has )?(type|kind|instance|category|class)( of)?")
 _OF_PERSON = re.compile(r"\b(born|birth|died|death|spouse|married|nationality|graduated)")
+_FIRM = re.compile(r"org|company|business")
+_OF_FIRM = re.compile(r"\b(headquarter|subsidiary|manufactures|operates|industry|founded (in|by)|(acquired|owned) by)")
+_TO_FIRM = re.compile(r"\b(ceo|founder|subsidiary|chairman) of$|\b(founded|acquired)$|\bworks (at|for)$")
 _OF_PLACE = re.compile(r"\b(borders|capital of|flows)\b")
 _TO_PLACE = re.compile(r"\b(born|died|lives|lived|located|based|headquartered) in$|place\b|\bborders$|^capital")
 
@@ -33,8 +36,10 @@ class Sorts:
         # For each triple, whether it only says what its subject is.
         self.classing = self._triples(_CLASSING, whole=True)
         self.person = self._entities(graph.subject[self._triples(_OF_PERSON)], PERSON)
-        places = np.r_[graph.subject[self._triples(_OF_PLACE)], graph.object[self._triples(_TO_PLACE)]]
-        self.place = self._entities(places, _PLACE)
+        self.place, self.firm = (
+            self._entities(np.r_[graph.subject[self._triples(of)], graph.object[self._triples(to)]], of_type)
+            for of, to, of_type in ((_OF_PLACE, _TO_PLACE, _PLACE), (_OF_FIRM, _TO_FIRM, _FIRM))
+        )
 
     def _triples(self, pattern: re.Pattern[str], whole: bool = False) -> Flags:
         find = pattern.fullmatch if whole else pattern.search

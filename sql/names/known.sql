@@ -6,6 +6,7 @@ WITH ours AS (SELECT DISTINCT unnest(name_words(name)) AS word FROM entities),
 theirs AS (SELECT key, unnest(name_words(name)) AS word FROM their_entities WHERE NOT is_opaque(name))
 SELECT key FROM (FROM theirs SEMI JOIN ours USING (word) QUALIFY count(*) OVER (PARTITION BY word) <= 200)
 UNION SELECT key FROM their_entities WHERE met
+UNION SELECT key FROM their_entities WHERE regexp_replace(name, '\P{Lu}', '', 'g') IN (SELECT name FROM entities WHERE length(name) > 2)
 -- A name of one word shares none with its misspelling, but mostly its first letters.
 UNION SELECT key FROM their_entities WHERE NOT contains(name, ' ') AND lower(name[:5]) IN (SELECT word[:5] FROM ours) AND NOT is_opaque(name);
 

@@ -100,16 +100,19 @@ def test_names_take_those_of_the_kb_whose_own_stay_apart(normalize):
         """subject|relation|object
         Marie Curie|birthPlace|Warsaw
         Acme|basedIn|Warsaw
-        Acme Inc.|basedIn|Paris"""
+        Acme Inc.|basedIn|Paris
+        World Health Organization|basedIn|Geneva"""
     )
     mentions = table(
         """subject|relation|object
         Curie|birth place|Warsaw
+        WHO|is based in|Geneva
         Acme|is based in|Ulm
         Acme Inc.|is based in|Ulm"""
     )
     assert set(triples_of(efire.resolve(mentions, kb, normalize=normalize).facts)) == {
         ("Marie Curie", "birthPlace", "Warsaw"),
+        ("World Health Organization", "basedIn", "Geneva"),
         ("Acme", "basedIn", "Ulm"),
         ("Acme Inc.", "basedIn", "Ulm"),
     }
@@ -138,6 +141,21 @@ def test_short_names_and_references_are_decided_in_each_document():
     }
     assert triples_of(result.rejected) == [("The film", "director", "Peter Weir")]
     assert set(result.query("FROM names WHERE name = 'Curie'").document) == {"a", "b"}
+
+
+@pytest.mark.slow
+def test_he_is_no_company_no_one_of_two_and_may_be_helium():
+    mentions = table(
+        """subject|relation|object|document
+        General Motors|makes|cars|a
+        She|born in|Ohio|a
+        Ann Lee|married|Boris Petrov|b
+        he|studied at|Yale|b
+        He|boils at|4 K|c
+        Ne|boils at|27 K|c"""
+    )
+    result = efire.resolve(mentions)
+    assert result.names.empty and set(result.rejected.subject) == {"She", "he"}
 
 
 @pytest.mark.slow
