@@ -15,17 +15,18 @@ def floor(mentions: str) -> None:
 
 
 def frames(mentions: str, constraints: str) -> None:
-    """`efire.resolve()` on DataFrames. Prints the seconds of the call alone, up to having the facts as a DataFrame."""
+    """`efire.resolve()` on DataFrames. Prints the seconds of the call alone, and the memory held before it."""
     import pandas as pd
+    import psutil
 
     import efire
 
     table = pd.read_parquet(mentions) if mentions.endswith(".parquet") else pd.read_csv(mentions, keep_default_na=False)
     rules = pd.read_csv(constraints, sep="\t" if constraints.endswith(".tsv") else ",", keep_default_na=False)
-    started = time.perf_counter()
+    started, before = time.perf_counter(), psutil.Process().memory_info().rss // 10**6
     result = efire.resolve(table, constraints=rules, method="efire")
     facts = len(result.facts)
-    print(json.dumps({"call": round(time.perf_counter() - started, 2), "facts": facts}))
+    print(json.dumps({"call": round(time.perf_counter() - started, 2), "MB before": before, "facts": facts}))
 
 
 def peer(mentions: str, constraints: str, method: str, solver: str) -> None:

@@ -30,11 +30,14 @@ WORKLOADS = (
     "copies-1",
     "copies-10",
     "rich-1",
+    "rich-10",
+    "wide-200000",
+    "weak-200000",
     "files-5000",
     "kbhub-60000",
     "kbrels-4500",
-    "slotdays-10000",
-    "typed-10000",
+    "slotdays-50000",
+    "typed-50000",
 )
 PYTHON = (sys.executable, "-m", "benchmarks.processes")
 LONG_ENOUGH = 15
@@ -135,6 +138,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=WORKLOADS)
     parser.add_argument("--peers", action="store_true", help="also time the literal methods")
     parser.add_argument("--interfaces", action="store_true", help="also time DataFrames and the flow")
+    parser.add_argument("--pass", dest="passed", default="", help="further options, as in --pass='--memory-limit 4GB'")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--cap", type=float, default=300, help="seconds after which a process is stopped")
@@ -146,7 +150,7 @@ def main() -> None:
         mentions = next(folder.iterdir())
         bench.workload, bench.floor = Path(name).name, 0
         bench.floor = bench.row("floor", *PYTHON, "floor", folder / f"*{mentions.suffix}")
-        efire, files = (sys.executable, "-m", "efire"), (folder, *given, "--out", bench.out)
+        efire, files = (sys.executable, "-m", "efire"), (folder, *given, *options.passed.split(), "--out", bench.out)
         bench.row("resolve --method efire", *efire, "resolve", *files, "--method", "efire")
         bench.row("resolve", *efire, "resolve", *files)
         if options.interfaces:

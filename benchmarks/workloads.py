@@ -33,8 +33,8 @@ def _readable(entity):
     return first.str.title() + " " + last.str.title()
 
 
-def _graph(rng, copy, count):
-    relation = (RELATIONS * rng.random(count) ** 3).astype(int)
+def _graph(rng, copy, count, relations=RELATIONS):
+    relation = (relations * rng.random(count) ** 3).astype(int)
     ends = [(ENTITIES // KINDS * rng.random(count) ** 3).astype(int) * KINDS + kind for kind in _ends(relation)]
     return relation, *(np.where(end < HUBS, end, end + copy * ENTITIES) for end in ends)
 
@@ -75,17 +75,50 @@ def copies(folder, count, seed=0, rich=False):
             table, size = _copy(rng, copy, first_id, rich) if copy else (table, size)
             writer.write_table(table)
             first_id += size
-    slots = [
-        (side, relation, kind)
-        for relation in range(RELATIONS)
-        for side, kind in zip("SO", _ends(relation), strict=True)
-    ]
-    rules = [
-        (f"{a[0]}-{b[0]}", f"relation {a[1]}", f"relation {b[1]}")
-        for a, b in itertools.combinations(sorted(slots, key=lambda slot: slot[0], reverse=True), 2)
-        if a[2] != b[2]
-    ]
-    return _constraints(folder, rules + [("S-unique", f"relation {n}", "") for n in range(1, RELATIONS, 3)])
+    unique = [("S-unique", f"relation {n}", "") for n in range(1, RELATIONS, 3)]
+    return _constraints(folder, _clashes(RELATIONS) + unique)
+
+
+def _clashes(relations):
+    """No entity fills two slots of different kinds."""
+    slots = [(side, f"relation {n}", _ends(n)[end]) for end, side in enumerate("SO") for n in range(relations)]
+    return [(f"{a[0]}-{b[0]}", a[1], b[1]) for a, b in itertools.combinations(slots, 2) if a[2] != b[2]]
+
+
+def _stated(rng, count, relations):
+    """Mentions of a graph of so many relations. Most facts are stated once, and a few very often."""
+    relation, subject, object_ = _graph(rng, 0, count, relations)
+    fame = rng.lognormal(0, 1.5, count)
+    said = rng.choice(count, count, p=fame / fame.sum())
+    return pd.DataFrame({"subject": subject[said], "relation": relation[said], "object": object_[said]})
+
+
+def _save(folder, rows):
+    (folder / "mentions").mkdir()
+    prefixes = {"subject": "Q", "relation": "relation ", "object": "Q"}
+    named = rows.assign(**{column: prefix + rows[column].astype(str) for column, prefix in prefixes.items()})
+    named.to_parquet(folder / "mentions" / "all.parquet", index=False)
+
+
+def wide(folder, count, seed=0):
+    """A language model's 2,000 relations, with no scores and six million constraints. A third are the wrong one."""
+    rng, relations = np.random.default_rng(seed), 2000
+    rows = _stated(rng, count, relations)
+    _save(
+        folder, rows.assign(relation=rows.relation.mask(rng.random(count) < 1 / 3, rng.integers(relations, size=count)))
+    )
+    return _constraints(folder, _clashes(relations))
+
+
+def weak(folder, count, seed=0):
+    """A classifier that is never sure: each mention has three close scores, so nothing is easy."""
+    rng = np.random.default_rng(seed)
+    rows = _stated(rng, count, RELATIONS).rename_axis("mention_id").reset_index()
+    rows = rows.loc[rows.index.repeat(3)]
+    rivals = np.c_[np.zeros(count, int), rng.integers(1, 9, count), rng.integers(9, 17, count)].ravel()
+    scores = 0.9 * rng.dirichlet([22, 20, 20], count).ravel()
+    _save(folder, rows.assign(relation=(rows.relation + rivals) % RELATIONS, score=scores.round(4)))
+    return _constraints(folder, _clashes(RELATIONS))
 
 
 def rich(folder, count, seed=0):
@@ -181,7 +214,7 @@ def typed(folder, count, seed=0):
     return ["--constraints", folder / "schema.yaml"]
 
 
-WORKLOADS = {make.__name__: make for make in (copies, rich, files, kbhub, kbrels, slotdays, typed)}
+WORKLOADS = {make.__name__: make for make in (copies, rich, wide, weak, files, kbhub, kbrels, slotdays, typed)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

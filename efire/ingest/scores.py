@@ -20,6 +20,8 @@ from efire.settings.reading import ScoreKind
 MAX_NAME_CHARACTERS = 10_000
 MAX_RELATIONS = 100_000
 LARGE_ROW_GROUP, ROW_GROUPS_A_SLICE = 122_880, 16
+# Each slice holds its own copy of the file's metadata.
+MOST_SLICES = 32
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,8 @@ def _write_scores(work: Work, opened: Mentions, rows: str, file: int | None) -> 
 
 def _in_slices(work: Work) -> str:
     """A query for the mentions. Grouping a slice at a time takes a fifth of the memory, and less time."""
-    work.db.run("ingest/mention_cuts", path=glob.escape(str(work.folder / "scores.parquet")), step=ROW_GROUPS_A_SLICE)
+    step = max(ROW_GROUPS_A_SLICE, work.db.value("SELECT count(*) FROM scores") // LARGE_ROW_GROUP // MOST_SLICES)
+    work.db.run("ingest/mention_cuts", path=glob.escape(str(work.folder / "scores.parquet")), step=step)
     cuts = [-(2**63) + 1, *work.db.values("FROM mention_cuts"), 2**63]
     return " UNION ALL ".join(
         f"FROM measured WHERE mention BETWEEN {low} AND {high - 1}" for low, high in pairwise(cuts)
