@@ -18,8 +18,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.sets import Set, show
+from benchmarks.sets import TRIPLE, Set, show
 from efire.engine.runner import Runner
+from efire.names.words import core
 from efire.pipeline import STAGES
 from efire.read.sources import sources_by_role
 from efire.settings import Settings
@@ -95,8 +96,10 @@ def score_names(mentions: pd.DataFrame, names: pd.DataFrame, column: str = "subj
     found, gold = renamed(mentions, column, names), mentions[f"{column}_cluster"]
     if "document" in mentions:
         found = list(zip(found, mentions.document, strict=True))
-    right = list(merged_pairs(mentions[column], found, gold).values())
-    return {"f1": mean_f1(found, gold), "precision": np.mean(right) if right else np.nan, "pairs": len(right)}
+    right = pd.Series(merged_pairs(mentions[column], found, gold), dtype=float)
+    # Names that differ only in form are all but always one thing's, so this shows how far the gold can be trusted.
+    of_forms = right[[core(one) == core(two) for one, two in right.index]]
+    return {"f1": mean_f1(found, gold), "precision": right.mean(), "of forms": of_forms.mean(), "pairs": len(right)}
 
 
 def clusters(data: Path) -> None:
@@ -113,10 +116,26 @@ def clusters(data: Path) -> None:
 
 def facts(data: Path) -> None:
     rows = {}
-    for folder in sorted(path.parent for path in data.glob("*/labels.tsv")):
-        scores = {mode: Set(folder).run(merge=mode).evaluate(folder / "gold.tsv")["ap"] for mode in MODES[:2]}
-        rows[folder.name] = scores | {"change": scores["safe"] / scores["off"] - 1}
-    show(rows, "ap, with the gold matched by the names in the result")
+    for each in map(Set, sorted(path.parent for path in data.glob("*/labels.tsv"))):
+        rows[each.name] = merging_gain(each)
+        if each.name in ("redocred-5", "dwie-3"):
+            rows[f"{each.name}, no KB"] = merging_gain(each, kb=None, constraints=each.folder / "constraints.tsv")
+    show(rows, "ap, with the gold matched by the names in the result, and the gold facts that merging wins and loses")
+
+
+def merging_gain(each: Set, **options: Any) -> dict[str, float]:
+    gold = set(each.table("gold")[TRIPLE].itertuples(index=False, name=None))
+    results = {mode: each.run(merge=mode, **options) for mode in MODES[:2]}
+    listed = "SELECT subject, relation, object FROM (FROM facts UNION ALL BY NAME FROM doubtful)"
+    off, safe = (gold & set(result.query(listed).itertuples(index=False, name=None)) for result in results.values())
+    merged = set(results["safe"].names.name)
+    scores = {mode: result.evaluate(each.folder / "gold.tsv")["ap"] for mode, result in results.items()}
+    return scores | {
+        "change": scores["safe"] / scores["off"] - 1,
+        "won": len(safe - off),
+        "lost": len(off - safe),
+        "lost with a name": sum(not merged.isdisjoint(fact) for fact in off - safe),
+    }
 
 
 def made_up(count: int, opaque: bool = False) -> pd.DataFrame:

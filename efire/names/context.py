@@ -8,8 +8,10 @@ from efire.names.graph import BELIEVED, Flags, Graph, Ids, Numbers
 from efire.names.sets import Sets
 from efire.names.sorts import Sorts
 
-# Relations that say that two names are one thing's.
-NAMING = re.compile(r"known.?as|renamed|short.?for|same.?as|\balias|\baka\b|also.?called|stands.?for", re.I)
+# Relations that say that two names are one thing's. Whoever "renamed" a thing is not that thing.
+NAMING = re.compile(
+    r"known.?as|was.?renamed|renamed.?(to|as)|short.?for|same.?as|\balias|\baka\b|also.?called|stands.?for", re.I
+)
 
 
 class Context:

@@ -46,6 +46,7 @@ WEIGHTS = {
     # From `terms`.
     "cased_surname": 0.3,
     "surname_nearby": 0.9,
+    "modifier": -1.5,
     "linked_forms": -2.0,
     "trend": 2.2,
     "strangers": -0.7,
@@ -69,10 +70,18 @@ def terms(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Iterator[t
     for sign in WEIGHTS:
         if sign in signs:
             yield sign, signs[sign] * bearing.get(sign, worded) * (habits.trust if sign in SHARING else 1)
-    surname = pairs.likeness == Likeness.SURNAME
     yield "linked_forms", signs["linked"] * ~worded
+    surname = pairs.likeness == Likeness.SURNAME
     yield "cased_surname", surname * float(habits.cased)
     yield "surname_nearby", surname * signs["subjects"] * (signs["places"] > 0)
+    # Intel Macs are Macs, and not Intel.
+    yield (
+        "modifier",
+        (pairs.likeness == Likeness.START)
+        * signs.get("second_name", 0)
+        * (1 - signs.get("kind_word", 0))
+        * habits.cased,
+    )
     yield "trend", habits.trends[pairs.likeness] * np.maximum(signs["subjects"], surname * habits.cased)
     yield "strangers", np.isin(pairs.likeness, _HOMONYMS) * (signs["share"] < 0.15) * np.log(signs["fewest"].clip(1))
     yield "own_neighbours", (pairs.likeness == Likeness.NICKNAME) * np.log1p(signs["most"] - signs["shared"])

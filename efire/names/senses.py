@@ -35,8 +35,9 @@ def senses_of(names: list[str], known: list[bool], pairs: list[set[Pair]]) -> li
     before, after = (set().union(*(pairs[place] for place in each)) for each in (then, now))
     # The constraints on a known relation are of the present: a past employer is no rival of today's.
     tensed = any(known[place] for place in now) or _differ(before, after, sides=(0, 1) if linking else (1,))
+    lasting = linking or words == ("be",)
     return [
-        sense._replace(past=sense.past and (tensed or (linking and _is_office(name))))
+        sense._replace(past=sense.past and (tensed or (lasting and _is_office(name))))
         for name, sense in zip(names, senses, strict=True)
     ]
 

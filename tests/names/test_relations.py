@@ -79,6 +79,7 @@ def test_forms_of_the_same_words_that_say_different_things(merged):
         ("bore", "bored"),
         ("has part", "is part"),
         ("was capital of", "is capital of"),
+        ("was", "is"),
         ("was sold to", "sells to"),
         ("re-signed", "resigned"),
         ("padre de", "madre de"),
