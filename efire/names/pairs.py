@@ -128,7 +128,8 @@ class Lexicon:
             head = head_length(text[long]) if "(" in text[long] or "," in text[long] else 0
             if 0 < head < len(words):
                 gloss = singular("".join(words[head:])) in acronyms(words[:head])
-                if (short := find(" ".join(words[:head]))) is not None:
+                # New York, New York is not New York.
+                if words[:head] != words[-head:] and (short := find(" ".join(words[:head]))) is not None:
                     yield short, long, Likeness.GLOSS if gloss else Likeness.QUALIFIER
                 if gloss and (short := find(" ".join(words[head:]))) is not None:
                     yield short, long, Likeness.GLOSS

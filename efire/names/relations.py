@@ -178,6 +178,8 @@ class Merger:
     def by_pairs(self) -> Iterator[Merge]:
         """Synonyms and inverses hold between the same entities. So do a relation and a wider one, but only one way."""
         pairs, size = self._pairs(), len(self.names)
+        root = self.clusters.root[self.relation]
+        variety = np.minimum(*(Sets(root, side, size).sizes for side in (self.subject, self.object)))
         for name, other, shared in zip(*(each.tolist() for each in pairs.fellows(FEW_RELATIONS)), strict=True):
             turned, other = divmod(other, size)
             if name >= other or name not in self.phrases or other not in self.phrases:
@@ -192,7 +194,8 @@ class Merger:
                 sure = shared / (shared + 0.4 + 0.1 * (fewer - shared))
             else:
                 sure = (shared - 0.5) / (shared + 0.3 - 0.6 * likeness + 0.7 * (fewer - shared) + 0.3 * (more - fewer))
-            if _may_contrast(self.phrases[name], self.phrases[other]):
+            # That one man wrote and directed ten films is one coincidence.
+            if _may_contrast(self.phrases[name], self.phrases[other]) or (not likeness and variety[name] < 4):
                 sure = min(sure, 0.7)
             reason = f"{shared} of their {more + fewer - shared} pairs of entities in common" + ", reversed" * turned
             yield Merge(

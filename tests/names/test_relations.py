@@ -46,6 +46,10 @@ def test_synonyms_and_inverses_by_their_pairs(merged):
     assert merged(inverse) == {"belongs to": "~owns"}
 
 
+def test_the_pairs_of_one_subject_make_no_synonyms(merged):
+    assert merged(";".join(f"Nolan, {did}, Q{n}" for n in range(8) for did in ("wrote", "directed"))) == {}
+
+
 def test_a_narrower_relation_is_no_synonym(merged):
     wider = ";".join(f"Q{n}0, works at, Q{n}1" for n in range(7, 30))
     assert merged(f"{between_the_same('runs', 'works at')}; {wider}") == {}
