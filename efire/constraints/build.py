@@ -55,7 +55,8 @@ def spell_kb(work: Work, alone: bool) -> None:
     db = work.db
     db.run("names/kb_entities")
     respell(db, "relations", "FROM kb_relations")
-    if alone:
+    # A KB of names alone is of use too.
+    if alone and (db.rows("FROM kb_relations LIMIT 1") or not db.has("synonyms")):
         require_shared_relation(db, "The KB")
     respell(db, "entities", "FROM kb_entities")
     db.run("names/kb")
