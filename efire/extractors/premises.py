@@ -98,6 +98,14 @@ def life_event(parsed: Parsed) -> str:
     return next((event for event, half in halves if half.start <= parsed.tail.start < half.end), "")
 
 
+def is_anothers_life(parsed: Parsed) -> bool:
+    """Whether the tail stands in the brackets of a life that is not the head's."""
+    sentence, tail = parsed.sentence, parsed.tail
+    names = (sentence.doc[each.i - 1 : each.i] for each in sentence[1:] if each.text == "(" and each.i < tail.start)
+    lives = filter(None, map(life_of, names))
+    return any(first.start <= tail.start < last.end for first, last in lives) and not life_event(parsed)
+
+
 def _between(words: str) -> str:
     return f"{{subject}} {words} {{object}}"
 

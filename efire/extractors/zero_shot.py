@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from efire.extractors.base import Extractor, Found, batches
 from efire.extractors.entailment import entailment
 from efire.extractors.pairs import found_in
-from efire.extractors.premises import hypothesis, joining, life_event, premises, templates
+from efire.extractors.premises import hypothesis, is_anothers_life, joining, life_event, premises, templates
 from efire.extractors.relations import Relation
 from efire.extractors.settings import ENTAILMENT_MODEL
 from efire.text.corpus import Mention
 from efire.text.documents import Document
+from efire.text.kinds import PEOPLE
 from efire.text.parsing import ENGLISH, Parsed, parse_mentions
 
 if TYPE_CHECKING:
@@ -26,9 +29,16 @@ MAX_PATH = 8
 HOPELESS = 0.0
 # The model says yes too readily. Its log-odds are scaled, and lowered for each name of no type and each other name
 # between the two. The figures are those of a logistic regression on the dev splits of CoNLL04 and Re-DocRED, rounded.
-SCALE, BIAS, UNTYPED, BETWEEN = 0.7, -2.2, -1.0, -0.4
+SCALE, BIAS, UNTYPED, BETWEEN = 0.7, -1.8, -1.0, -0.4
 # They are also lowered by a share of the lead of a likelier reading of the same sentence.
 REVERSED, OTHER_RELATION, OTHER_SUBJECT, OTHER_OBJECT = 1.6, 0.35, 0.35, 0.5
+# It agrees most readily with a vague phrase, such as "is part of". A phrase loses this share of what its mean log-odds
+# on some unrelated statements have above those of an exact one.
+VAGUENESS, EXACT = 0.5, -4.0
+UNRELATED = (
+    *("was born in", "works for", "wrote", "is a town in", "is the brother of", "was founded by", "is an album by"),
+    *("played for", "is a subsidiary of", "won", "is a kind of", "is near"),
+)
 
 
 class Reading(NamedTuple):
@@ -46,6 +56,7 @@ class Question(NamedTuple):
     part: str
     whole: str
     hypothesis: str
+    template: str
 
 
 @dataclass
@@ -69,7 +80,11 @@ class ZeroShot(Extractor):
         parses = parse_mentions(mentions, self.spacy_model)
         asked = [list(self._questions(*each)) for each in zip(mentions, parses, strict=True)]
         answers = self._answers({question for own in asked for _, question in own})
-        odds = _greatest((reading, answers[question]) for own in asked for reading, question in own)
+        odds = _greatest(
+            (reading, answers[question] - VAGUENESS * _vagueness(self.model, question.template))
+            for own in asked
+            for reading, question in own
+        )
         mutual = {each.name for each in self.relations if each.is_mutual}
         odds |= {each: max(own, odds.get(each.reverse, own)) for each, own in odds.items() if each.relation in mutual}
         best = _greatest((rivalry, value) for reading, value in odds.items() for rivalry, _ in _rivalries(reading))
@@ -96,18 +111,30 @@ class ZeroShot(Extractor):
 
     def _log_odds(self, asked: set[tuple[str, str]]) -> dict[tuple[str, str], float]:
         pairs = sorted(asked)
-        return dict(zip(pairs, logit(np.clip(entailment(self.model, pairs), 1e-4, 1 - 1e-4)), strict=True))
+        return dict(zip(pairs, _log_odds(self.model, pairs), strict=True))
 
     def _questions(self, mention: Mention, parsed: Parsed) -> Iterator[tuple[Reading, Question]]:
         head, tail = mention.head, mention.tail
         fitting = [relation for relation in self.relations if relation.admits(head.type, tail.type)]
-        if fitting and (len(joining(parsed)) <= self.max_path or life_event(parsed)):
+        if not fitting or (head.type in PEOPLE and is_anothers_life(parsed)):
+            return
+        if len(joining(parsed)) <= self.max_path or life_event(parsed):
             subject, object_ = _name(head.entity, parsed.head), _name(tail.entity, parsed.tail)
             said = premises(parsed, subject, object_, head.type)
             for relation in fitting:
                 reading = Reading((mention.document, mention.sentence), head.entity, relation.name, tail.entity)
                 for template in templates(relation, self.spacy_model):
-                    yield reading, Question(*said, hypothesis(template, subject, object_))
+                    yield reading, Question(*said, hypothesis(template, subject, object_), template)
+
+
+@cache
+def _vagueness(model: str, template: str) -> float:
+    pairs = [(f"Alden {words} Corvin.", hypothesis(template, "Alden", "Corvin")) for words in UNRELATED]
+    return float(_log_odds(model, pairs).mean()) - EXACT
+
+
+def _log_odds(model: str, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
+    return np.asarray(logit(np.clip(entailment(model, pairs), 1e-4, 1 - 1e-4)))
 
 
 def _rivalries(reading: Reading) -> list[tuple[Reading, float]]:

@@ -50,6 +50,12 @@ def test_the_brackets_of_a_life_may_hold_places_and_follow_a_title():
     assert facts(text, *relations) == {("John Smith", "born_in", "Boston"), ("John Smith", "died_in", "Berlin")}
 
 
+def test_a_vague_relation_does_not_outbid_an_exact_one_and_is_still_found():
+    relations = Relation("part_of"), Relation("plays_for"), Relation("located_in")
+    assert facts("John Smith is a striker for Arsenal.", *relations) == {("John Smith", "plays_for", "Arsenal")}
+    assert ("Boston", "located_in", "Massachusetts") in facts("Boston is a city in Massachusetts.", *relations)
+
+
 def test_a_mutual_relation_holds_both_ways():
     found = facts("John Smith married Mary Jones in 1836.", Relation("spouse", PERSON, PERSON))
     assert found == {("John Smith", "spouse", "Mary Jones"), ("Mary Jones", "spouse", "John Smith")}

@@ -48,7 +48,7 @@ def _with_vectors(model: str, published: str = "") -> Row:
 
 WINNER, BERT = "82.2 (Rink and Harabagiu)", "89.25 (R-BERT)"
 NEURAL = ("torch", "transformers")
-ROBERTA = "FacebookAI/roberta-base"
+SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 ROWS = [
     _row("maxent", needs=()),
     _row("features", WINNER),
@@ -59,5 +59,5 @@ ROWS = [
     _row("composite-kernel", WINNER),
     _with_vectors("composite-kernel", WINNER),
     _row("transformer", BERT, NEURAL),
-    Row("transformer-roberta", (DATA,), partial(_measure, model="transformer", encoder=ROBERTA), BERT, needs=NEURAL),
+    Row("transformer-small", (DATA,), partial(_measure, model="transformer", encoder=SMALL), BERT, needs=NEURAL),
 ]
