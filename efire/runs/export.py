@@ -7,7 +7,7 @@ from efire.engine.database import Database, identifier, literal
 from efire.engine.writing import replacing
 from efire.errors import InputError
 from efire.runs.folder import read_summary
-from efire.runs.graph import graph_of, open_graph
+from efire.runs.graph import Graph, open_graph
 
 RDF = (".nt", ".ttl")
 SUFFIXES = (*RDF, ".jsonl", ".ndjson", ".graphml", ".graphrag", ".neo4j", ".csv")
@@ -34,7 +34,7 @@ def export(folder: Path, to: Path, base: str, evidence: bool | None = None) -> s
             if suffix == ".graphrag":
                 from efire.runs.graph_files import write_graphrag
 
-                write_graphrag(graph_of(db), nodes, edges)
+                write_graphrag(Graph(db), nodes, edges)
                 return f"{said} {pair[0]} and {pair[1]}."
             _write_neo4j(db, nodes, edges)
     files = shlex.join([f"--nodes={pair[0]}", f"--relationships={pair[1]}"])
@@ -59,7 +59,7 @@ def _write_file(db: Database, path: Path, base: str, evidence: bool) -> None:
     elif path.suffix.lower() == ".graphml":
         from efire.runs.graph_files import write_graphml
 
-        write_graphml(graph_of(db), path)
+        write_graphml(Graph(db), path)
     else:
         db.execute(f"COPY (FROM edges) TO {literal(path)} (FORMAT json)")
 

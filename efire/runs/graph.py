@@ -1,12 +1,13 @@
 """A run's facts as a graph: its nodes, its edges and their evidence."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from efire.engine.database import Database
+from efire.engine.database import Database, identifier
 from efire.runs.folder import open_run, read_summary
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 Properties = dict[str, Any]
 
-BEST_SENTENCES = 3
+BEST_SENTENCES, BATCH_ROWS = 3, 20_000
 # LightRAG's way to list texts.
 SEPARATOR = "<SEP>"
 _SUMMED = ("weight", "frequency")
@@ -38,29 +39,60 @@ def open_graph(folder: Path, evidence: bool = True) -> Iterator[Database]:
         yield db
 
 
+class Graph:
+    """The open run's nodes and edges, one by one. Those that came from a graph have their own properties again."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        marked = "SELECT bool_and(contains(coalesce(extra, ''), '\"undirected\":true')) FROM statements_cited"
+        self.directed = not (db.has("scores", "extra") and db.value(marked))
+        listed = "SELECT name, list(properties ORDER BY merged, properties) FROM given_nodes GROUP BY name"
+        self._listed = dict(db.rows(listed))
+        self._separator = SEPARATOR if any('"source_id"' in each[0] for each in self._listed.values()) else "\n"
+
+    def nodes(self) -> Iterator[tuple[str, Properties]]:
+        for name, shown, kind, other_names in _streamed(self.db, "FROM nodes"):
+            own = _filled({"name": shown, "type": kind, "other_names": other_names})
+            given = self._listed.get(name)
+            yield name, _merged(map(json.loads, given), self._separator) | own if given else own
+
+    def edges(self) -> Iterable[tuple[str, str, Properties]]:
+        if self.directed:
+            return self._facts()
+        # Merged names can make one undirected edge of two facts.
+        alike = defaultdict(list)
+        for subject, object_, own in self._facts():
+            alike[*sorted((subject, object_)), own["relation"]].append((subject, object_, own))
+        return ((*each[0][:2], _merged((own for *_, own in each), self._separator)) for each in alike.values())
+
+    def _facts(self) -> Iterator[tuple[str, str, Properties]]:
+        given = _given_edges(self.db, self._separator) if self._listed else {}
+        # A graph's `weight` is the strength of an edge, which the ILP's is not.
+        columns = [name for name in self.db.columns("edges") if name not in (*_OF_NODES, "weight")]
+        facts = _streamed(self.db, f"SELECT subject, object, {', '.join(map(identifier, columns))} FROM edges")
+        for place, (subject, object_, *row) in enumerate(facts, 1):
+            own = {name: value for name, value in zip(columns, row, strict=True) if value or value == 0}
+            yield subject, object_, _filled(given[place]) | own if place in given else own
+
+
 def graph_of(db: Database) -> "nx.MultiGraph[str]":
-    """Undirected if every edge was given so. Nodes and edges that came from a graph have their own properties again."""
+    """Undirected if every edge was given so."""
     import networkx as nx
 
-    marked = "SELECT bool_and(contains(coalesce(extra, ''), '\"undirected\":true')) FROM statements_cited"
-    graph: nx.MultiGraph[str] = nx.MultiGraph() if db.has("scores", "extra") and db.value(marked) else nx.MultiDiGraph()
-    listed = dict(db.rows("SELECT name, list(properties ORDER BY merged, properties) FROM given_nodes GROUP BY name"))
-    separator = SEPARATOR if any('"source_id"' in each[0] for each in listed.values()) else "\n"
-    for name, shown, kind, other_names in db.rows("FROM nodes"):
-        own = {"name": shown, "type": kind, "other_names": other_names}
-        graph.add_nodes_from([(name, _merged(map(json.loads, listed.get(name, ())), separator) | _filled(own))])
+    graph = Graph(db)
+    made: nx.MultiGraph[str] = nx.MultiDiGraph() if graph.directed else nx.MultiGraph()
+    made.add_nodes_from(graph.nodes())
+    for subject, object_, own in graph.edges():
+        made.add_edge(subject, object_, own["relation"])
+        made.get_edge_data(subject, object_, own["relation"]).update(own)
+    return made
 
-    columns, given = list(db.columns("edges")), _given_edges(db, separator) if listed else {}
-    for place, row in enumerate(db.rows("FROM edges"), 1):
-        fact = dict(zip(columns, row, strict=True))
-        key = fact["subject"], fact["object"], fact["relation"]
-        # A graph's `weight` is the strength of an edge, which the ILP's is not.
-        own = _filled({name: value for name, value in fact.items() if name not in (*_OF_NODES, "weight")})
-        # Merged names can make one undirected edge of two facts.
-        earlier = graph.get_edge_data(*key, default={})
-        graph.add_edge(*key)
-        graph.get_edge_data(*key).update(_merged([earlier, given.get(place, {}) | own], separator))
-    return graph
+
+def _streamed(db: Database, query: str) -> Iterator[Any]:
+    """No other query may run until all its rows are taken."""
+    result = db.connection.execute(query)
+    while rows := result.fetchmany(BATCH_ROWS):
+        yield from rows
 
 
 def _given_edges(db: Database, separator: str) -> dict[int, Properties]:
