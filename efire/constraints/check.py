@@ -89,6 +89,7 @@ def read_checked(work: Work, facts: list[Source]) -> None:
         )
         if format_of(source) in RDF_SYNTAXES:
             db.execute("INSERT INTO same FROM synonyms WHERE is_entity")
+            db.run("constraints/lone_types", file=source.name, above=number << 32)
     work.save("written")
     if db.rows("FROM same LIMIT 1"):
         db.write("same", work.folder / "synonyms.parquet")

@@ -49,9 +49,9 @@ def read_rdf_kb(work: Work, source: Source, *, skip_bad_rows: bool = SETTING) ->
     save_skipped(work, source)
     if described := bool(schema.of("relation") or schema.of("disjoint") or schema.of("subtype")):
         schema.save(work.folder)
-    if not (described or (work.folder / "synonyms.parquet").exists()) or work.db.rows(
-        "FROM statements WHERE relation IS NOT NULL AND subject IS NOT NULL LIMIT 1"
-    ):
+    # The labels in one file may be those of the facts in another.
+    useful = "FROM statements ANTI JOIN term_labels USING (subject, object) WHERE subject IS NOT NULL LIMIT 1"
+    if not (described or (work.folder / "synonyms.parquet").exists()) or work.db.rows(useful):
         work.save("statements")
 
 

@@ -5,7 +5,6 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Iterator
-from decimal import Context
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,6 +17,7 @@ from efire.errors import InputError
 from efire.read.formats import opened
 from efire.read.grid import load_csv, text_columns
 from efire.read.rdf_schema import ANNOTATIONS, Graph
+from efire.read.rdf_values import BOOLEAN, TRUTHS, USUAL, day_of
 
 VOCABULARIES = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf:",
@@ -43,12 +43,11 @@ _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SCHEMA_ORG = re.compile(r"https?://(schema\.org|purl\.org/dc/dcam)/(domainIncludes|rangeIncludes|alternateName)")
 # The predicates that name an entity, and how far each is from being the name to show.
 _NAMING = {"rdfs:label": 0, f"{_SKOS}prefLabel": 0, f"{_SKOS}altLabel": 4, "schema:alternateName": 4}
+# Wikidata says each fact again through a node for its statement, and describes a property under another IRI.
+_STATEMENT = re.compile(r".*/prop/((statement|qualifier|reference|direct-)[-/\w]*/)?P\d+")
+_WIKIBASE = "http://wikiba.se/ontology#"
+_USES = {"rdf:type": "type", "owl:sameAs": "same", f"{_WIKIBASE}directClaim": "claim"}
 _LANGUAGES = {"en": 0, None: 1, "mul": 2}
-_NUMERIC = re.compile(
-    r"http://www\.w3\.org/2001/XMLSchema#(decimal|double|float|\w*([iI]nteger|[iI]nt|[lL]ong|[sS]hort))"
-)
-_NUMBER = re.compile(r"[+-]?(\d{1,50}(\.\d{0,50})?|\.\d{1,50})([eE][+-]?\d{1,3})?")
-_EXACT = Context(prec=100)
 
 # What it is, and a subject, a relation and an object.
 Row = tuple[str, object, object, object]
@@ -137,11 +136,14 @@ class _Sorter:
                 if known[0] == "unwanted":
                     yield "fact", "", known[1], known[1]
             use, term = known
-            if use in ("fact", "same"):
+            if use in ("fact", "same", "claim"):
                 yield use, name(quad.subject), term, (value := name(node := quad.object))
-                # The spelling stays, since the mentions may have it too.
-                if type(node) is pyoxigraph.Literal and (plain := _plain_number(value, node)) != value:
-                    yield "same", value, term, plain
+                if type(node) is pyoxigraph.Literal and (usual := USUAL.get(node.datatype.value)):
+                    # The spelling stays, since the mentions may have it too.
+                    if (plain := usual(value)) != value:
+                        yield "same", value, term, plain
+                    if day := day_of(plain):
+                        yield "name", value, _NAMING[f"{_SKOS}altLabel"], day
             elif use == "schema":
                 self.graph.add(name(quad.subject), term, _abbreviated(name(quad.object)))
             elif use == "type":
@@ -156,26 +158,22 @@ class _Sorter:
     def name(self, node: Any) -> str:
         if type(node) is pyoxigraph.NamedNode:
             return _freebase_name(node.value)
-        return node.value[:LONGEST_LITERAL].strip() if type(node) is pyoxigraph.Literal else f"{node}@{self.file}"
+        if type(node) is not pyoxigraph.Literal:
+            return f"{node}@{self.file}"
+        text: str = node.value[:LONGEST_LITERAL].strip()
+        return TRUTHS[text] if text in TRUTHS and node.datatype.value == BOOLEAN else text
 
 
 def _use(predicate: str, wanted: Callable[[str], bool]) -> tuple[str, str]:
     """What becomes of a predicate's statements, and its name. Freebase has billions of facts, most of them unwanted."""
     term = f"schema:{found[2]}" if (found := _SCHEMA_ORG.fullmatch(predicate)) else _abbreviated(predicate)
-    if use := "name" if term in _NAMING else {"rdf:type": "type", "owl:sameAs": "same"}.get(term):
+    if use := "name" if term in _NAMING else _USES.get(term):
         return use, term
     if term.startswith(("/type/property/", "/type/object/id", "schema:", *PREFIXES)) and term not in IGNORED:
         return "schema", term
-    if term.startswith(IGNORED):
+    if term.startswith((*IGNORED, _WIKIBASE)) or _STATEMENT.fullmatch(term):
         return "ignored", term
     return "fact" if term == predicate or wanted(term) else "unwanted", term
-
-
-def _plain_number(text: str, literal: Any) -> str:
-    """1.50, +1.5 and 15e-1 as 1.5, where their type says that they are numbers."""
-    if not (_NUMBER.fullmatch(text) and _NUMERIC.fullmatch(literal.datatype.value)):
-        return text
-    return format(_EXACT.normalize(_EXACT.create_decimal(text)), "f")
 
 
 def _distance_from_english(quad: Any) -> int | None:

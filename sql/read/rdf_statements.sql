@@ -1,7 +1,19 @@
 -- What was streamed from an RDF file. Its row is a statement's place among those that were kept.
-CREATE OR REPLACE VIEW streamed AS
+CREATE OR REPLACE VIEW as_given AS
 SELECT rowid + 1 AS row, c0 AS kind, nfc_normalize(c1) AS subject, c2 AS relation, nfc_normalize(c3) AS object
 FROM parsed WHERE c3 IS NOT NULL;
+
+-- Wikidata labels a property as wd:P19 and uses it as wdt:P19. The two are one, and have the same names.
+CREATE OR REPLACE TABLE claims AS
+SELECT subject, object AS claim FROM as_given WHERE kind = 'claim'
+UNION SELECT DISTINCT c1, replace(c1, '/entity/P', '/prop/direct/P') FROM parsed
+WHERE c0 = 'name' AND contains(c1, '/entity/P') AND regexp_matches(c1, '/entity/P\d+$');
+
+CREATE OR REPLACE TABLE of_claims AS
+SELECT row, kind, claim AS subject, relation, object FROM as_given JOIN claims USING (subject) WHERE kind = 'name'
+UNION ALL SELECT NULL, 'same', claim, NULL, subject FROM claims;
+
+CREATE OR REPLACE VIEW streamed AS FROM as_given UNION ALL FROM of_claims;
 
 CREATE OR REPLACE TABLE terms AS SELECT unnest(from_json($terms, '["VARCHAR"]')) AS subject;
 

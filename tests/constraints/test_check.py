@@ -72,9 +72,13 @@ def test_a_check_against_nothing_is_refused(tmp_path, capsys):
         (":c :b 1.5, 1.50, 15e-1 . :d :b 100, +100, 100.0 .", 0),
         (':c :b "1.5", "1.50" .', 1),
         (":c :b 1.50, 1.510 .", 1),
+        (':c :b true, "1"^^xsd:boolean . :d :b false, "0"^^xsd:boolean .', 0),
+        (':c :b true, 1 . :d :b "1"^^xsd:boolean .', 1),
+        (':c :b "2020-01-02T00:00:00Z"^^xsd:dateTime, "2020-01-01T24:00:00.00+00:00"^^xsd:dateTime .', 0),
+        (':c :b "2020-01-01T12:00:00Z"^^xsd:dateTime, "2020-01-01T13:00:00+01:00"^^xsd:dateTime .', 1),
     ],
 )
 def test_rdf_terms_are_compared_as_rdf_means_them(tmp_path, facts, status):
-    prefix = "@prefix : <http://example.org/> . "
+    prefix = "@prefix : <http://example.org/> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> . "
     schema = write(tmp_path / "s.ttl", prefix + ":b a <http://www.w3.org/2002/07/owl#FunctionalProperty> .")
     assert main(["check", str(write(tmp_path / "d.ttl", prefix + facts)), "--constraints", str(schema)]) == status

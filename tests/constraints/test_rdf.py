@@ -170,3 +170,35 @@ def test_gold_and_labels_that_miss_by_their_spelling_are_named(tmp_path, capsys)
         assert status(*command, saved(tmp_path, facts), *given) == 0
         said = capsys.readouterr().err
         assert "1 of the gold facts miss only by case" in said and "'GLOBEX' misses 'Globex'" in said
+
+
+@pytest.mark.parametrize("relation", ["place of birth", "born in", "P19", "http://www.wikidata.org/entity/P19"])
+@pytest.mark.slow
+def test_wikidata_s_properties_go_by_their_labels(tmp_path, relation):
+    spaces = {"wd": "entity/", "wdt": "prop/direct/", "p": "prop/", "ps": "prop/statement/"}
+    prefixes = "".join(f"@prefix {name}: <http://www.wikidata.org/{path}> . " for name, path in spaces.items())
+    facts = """wd:Q1 rdfs:label "Ada"@en; wdt:P19 wd:Q84; p:P19 :claim;
+            wdt:P569 "1815-12-10T00:00:00Z"^^<http://www.w3.org/2001/XMLSchema#dateTime> .
+        :claim ps:P19 wd:Q84 . wd:Q84 rdfs:label "London"@en; wdt:P373 "London" ."""
+    properties = f'wd:P19 rdfs:label "place of birth"@en; {SKOS} "born in"@en . wd:P569 rdfs:label "born on"@en .'
+    kb = [turtle(tmp_path, prefixes + text, name) for text, name in ((facts, "a.ttl"), (properties, "b.ttl"))]
+    true = [("Ada", relation, "London"), ("Ada", "born on", "1815-12-10")]
+    mentions = triples([*true, ("Ada", relation, "Paris"), ("Ada", "born on", "1900-01-01")])
+    mentions["score"] = [0.8, 0.8, 0.9, 0.9]
+    rules = pd.DataFrame({"kind": "S-unique", "relation": [relation, "born on"]})
+    result = efire.resolve(mentions, kb=kb, constraints=rules)
+    assert sorted(triples_of(result.facts)) == sorted(true)
+
+
+@pytest.mark.slow
+def test_two_disjoint_classes_conflict_with_no_other_fact(tmp_path):
+    schema = turtle(tmp_path, ":P owl:disjointWith :Q . :b a owl:FunctionalProperty .", "s.ttl")
+    for classes, expected in ((":P, :Q", 1), (":P, :R", 0)):
+        assert status("check", turtle(tmp_path, f":a a {classes} . :c :b :d ."), "--constraints", schema) == expected
+
+
+@pytest.mark.slow
+def test_a_kb_may_hold_only_names(tmp_path):
+    kb = turtle(tmp_path, f':e1 rdfs:label "Big Apple"; {SKOS} "Gotham" .')
+    result = efire.resolve(triples([("Ana", "in", "Big Apple"), ("Bo", "in", "Gotham")]), kb=kb)
+    assert set(result.facts.object) == {"Big Apple"}
