@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from efire.engine.database import Database, exact_path
 from efire.engine.source import Source, python_literal
 from efire.errors import InputError
+from efire.read.lines import BLOCK_BYTES, has_long_line
 
 # A .json file is often one line.
 MAX_JSON_BYTES, MAX_LINE_BYTES = 1_000_000_000, 100_000_000
@@ -48,9 +49,12 @@ def first_record(source: Source) -> Any:
 
 
 def show_lines(db: Database, source: Source) -> bool:
-    """Make the view `lines`, with the `row` and the text of each record. A file that is one object has none."""
+    """Make the view `lines`, with the `row` and the text of each record. Say whether that could be done."""
     file = f"{exact_path(source.file)}, {source.codec}, hive_partitioning = false"
     if not _is_one_value(source):
+        # DuckDB may drop a last line that is longer than its buffer, and say nothing.
+        if has_long_line(source, _BUFFER_BYTES // BLOCK_BYTES // 2):
+            return False
         # DuckDB's reader of JSON would not count a blank line, nor give back a broken one.
         reader = f"""read_csv({file}, columns = {{line: 'VARCHAR'}}, delim = e'\\x01', quote = '', escape = '',
             header = false, auto_detect = false, max_line_size = {_BUFFER_BYTES}, buffer_size = {_BUFFER_BYTES})"""

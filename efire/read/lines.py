@@ -27,6 +27,15 @@ def has_blank_line(source: Source, longest: int) -> bool:
     return False
 
 
+def has_long_line(source: Source, blocks: int) -> bool:
+    """Whether one spans so many whole blocks."""
+    unended = 0
+    with source.open() as file:
+        while unended < blocks and (block := file.read(BLOCK_BYTES)):
+            unended = 0 if b"\n" in block else unended + 1
+    return unended == blocks
+
+
 def fill_blank_lines(source: Source, path: Path) -> int:
     """Copy the file to `path` with `FILLER` in each blank line and in one more at the end, and count those."""
     count, block = 1, b""

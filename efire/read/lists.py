@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from efire.read.columns import Wanted
-from efire.read.nodes import NODE_KEYS, Nodes
+from efire.read.json_files import parse_line
+from efire.read.nodes import Nodes, node_key
 from efire.read.shapes import Found, Record, has_ends, layout_of, lifted, with_text
 from efire.read.traced import fits
 
@@ -15,6 +16,7 @@ LIST_KEYS = ("triples", "triplets", "relationships", "relations", "edges", "link
 NO_TRIPLE = "the record holds no triple."
 NOT_A_TRIPLE = "the triple is not a subject, a relation and an object."
 _NO_NODES = Nodes()
+_POSITION = re.compile(r"\d+")
 _PROBABILITY = re.compile(r"[01]\.\d+")
 
 
@@ -24,6 +26,10 @@ def unwrapped(record: Record) -> Record:
         for key, value in record.items():
             if type(value) is dict and not value.keys().isdisjoint(LIST_KEYS):
                 return value | {each: own for each, own in record.items() if each != key}
+    # A table's cell, or a model's answer, holds its list as text.
+    for key in LIST_KEYS:
+        if type(text := record.get(key)) is str and text.lstrip().startswith("["):
+            return record | {key: parse_line(text)}
     return record
 
 
@@ -52,12 +58,12 @@ def listed_triples(record: Record, wanted: Wanted, kind: type[Nodes]) -> Iterato
     key = list_key(record, wanted)
     if key is None or not isinstance(record[key], list | dict):
         return
-    node_key = next((each for each in NODE_KEYS if type(record.get(each)) in (list, dict)), None)
-    nodes = kind.of(record[node_key], record.get("tokens")) if node_key else _NO_NODES
+    of_nodes = node_key(record, key)
+    nodes = kind.of(record[of_nodes], record.get("tokens", record.get("text"))) if of_nodes else _NO_NODES
     # The `entities` of a text are its mentions, whose types and properties are guesses.
     if nodes:
-        nodes.separate(_edges(record[key], wanted), by_properties=node_key != "entities")
-    text = _about_the_text({each: value for each, value in record.items() if each not in (key, node_key, "directed")})
+        nodes.separate(_edges(record[key], wanted), by_properties=of_nodes != "entities")
+    text = _about_the_text({each: value for each, value in record.items() if each not in (key, of_nodes, "directed")})
     for given in _items(record[key]):
         try:
             triple = _as_object(given)
@@ -90,6 +96,10 @@ def _as_object(given: Any) -> Record:
     match given:
         case dict():
             return given
+        case [head, tail, relation] if all(fits(_POSITION, each) for each in (tail, head)) and not fits(
+            _POSITION, relation
+        ):
+            return {"subject": head, "relation": relation, "object": tail}
         # A fourth part that is no number is the rest of a name that was split at a comma.
         case [_, _, _, *rest] if not rest or (len(rest) == 1 and _is_score(rest[0])):
             return dict(zip(("subject", "relation", "object", "score"), given, strict=False))
@@ -119,7 +129,7 @@ def _with_nodes(triple: Record, nodes: Nodes, wanted: Wanted) -> Record:
         else:
             # LightRAG's `source_id` is its text's.
             own = f"{key}_node" if crowded else key.removesuffix("_id").removesuffix("_uuid")
-            triple[own] = node if type(node) is dict else {"name": node}
+            triple[own] = node if type(node) in (dict, list) else {"name": node}
     if chunk and (text := nodes.text_of(chunk)):
         triple.setdefault("sentence", text)
     return triple

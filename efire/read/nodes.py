@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from efire.read.shapes import Record, entity, is_counter, is_kb_id, joined, lifted
+from efire.read.shapes import NAME_KEYS, SPAN, Record, cell, entity, is_counter, is_kb_id, joined, lifted
 
 NODE_KEYS = ("nodes", "entities", "vertices")
 # The types of the nodes that tools add for the text itself, and the links that only those have.
@@ -15,7 +15,6 @@ _TEXT_LINKS = ("FROM_CHUNK", "FROM_DOCUMENT", "FIRST_CHUNK", "NEXT_CHUNK", "HAS_
 # An id that is just as likely to be a value.
 _VALUE = re.compile(r"\d+|[a-zA-Z]")
 _SAME = re.compile(r"same.?as|coref|alias|duplicate", re.IGNORECASE)
-_SPAN = re.compile(r"(char_|token_)?(start|span|offsets?|pos)(_char|_pos|_idx|_index|_offset)?")
 # What two records of one entity differ in: their wording, origin and drawing.
 _BOOKKEEPING = re.compile(
     r"(.*_)?(u?u?ids?|text|description|summary|source|document|chunk|path|index|at|embedding|score|confidence)"
@@ -40,23 +39,30 @@ class Nodes:
         return bool(self.by_key or self.by_position)
 
     @classmethod
-    def of(cls, listed: Any, tokens: Any = None) -> "Nodes":
+    def of(cls, listed: Any, text: Any = None) -> "Nodes":
+        """A node with no name may be a span of the `text`, which is a string or a list of tokens."""
         nodes = cls()
-        for key, given in listed.items() if type(listed) is dict else ((None, each) for each in listed):
-            nodes.add(given if type(given) is dict else {"name": given}, key, tokens)
-        # Among ids that are names, 1999 is one too.
-        if all(map(str.isdecimal, nodes.by_key)):
-            for end in nodes.by_key.values():
-                end.pop("id", None)
+        keyed = listed.items() if type(listed) is dict else [(None, each) for each in listed]
+        typed = any(type(each) is dict and "label" in each and _is_named(each) for _, each in keyed)
+        for key, given in keyed:
+            nodes.add(entity(given, typed) if type(given) is dict else {"name": given}, key, text)
+        # Among ids that are names, 1999 is one too. Among counters, it is a node that lacks its name.
+        nameless = [key for key, end in nodes.by_key.items() if "name" not in end]
+        numbered = all(map(str.isdecimal, nameless))
+        counters = {_pattern(key)[0] for key in nodes.by_key.keys() - nameless if is_counter(key)} if nameless else ()
+        for key in nameless:
+            if numbered or (is_counter(key) and _pattern(key)[0] in counters):
+                del nodes.by_key[key]["id"]
         return nodes
 
-    def add(self, given: Record, key: Any = None, tokens: Any = None) -> None:
-        node = entity(given)
-        key = node.get("id") if key is None else key
+    def add(self, node: Record, key: Any, text: Any) -> None:
+        key = _key(node) if key is None else key
         name = node.get("name") or node.get("text")
-        match name, tokens, node:
-            case None, list(), {"start": int(start), "end": int(stop)}:
-                name = tokens[start:stop]
+        match name, node:
+            case None, {"start": int(start), "end": int(stop)} | {"start_offset": int(start), "end_offset": int(stop)}:
+                name = text[start:stop] if type(text) in (list, str) else None
+            case [int(), *_], _:
+                name = None
         name = name and joined(name)
         end = as_end(key, name, node.get("type"))
         if key is None:
@@ -91,6 +97,7 @@ class Nodes:
                 self.by_key[key] = self.by_key[key] | {"name": f"{name} ({key if numbered else place})"}
 
     def is_position(self, given: Any) -> bool:
+        given = given if type(given) is dict else _key(given)
         written = type(given) is int or (type(given) is str and given not in self.by_name)
         return written and str(given).isdecimal() and int(given) < len(self.by_position)
 
@@ -138,21 +145,35 @@ class Nodes:
         return kind in TEXT_TYPES and relation in _TEXT_LINKS
 
 
+def node_key(record: Record, triples: str) -> str | None:
+    """The key that holds the record's nodes, or else any other list of things with an id and a name."""
+    usual = (key for key in NODE_KEYS if type(record.get(key)) in (list, dict))
+    lists = ((key, each[0]) for key, each in record.items() if type(each) is list and each and key != triples)
+    others = (key for key, first in lists if type(first) is dict and first.keys() >= {"id", "name"})
+    return next(usual, None) or next(others, None)
+
+
+def _is_named(node: Record) -> bool:
+    return not lifted(node).keys().isdisjoint(NAME_KEYS)
+
+
 def as_end(key: Any, name: Any, kind: Any) -> Record:
     """An id that a record declares may mean another entity in the next, unless it is a KB's."""
     end = {"name": name} if name else {}
     if key is not None and (not end or is_kb_id(key)):
         end["id"] = key
-    return end if kind is None else end | {"type": kind}
+    return end if kind is None else end | {"type": cell("type", kind) if type(kind) is list else kind}
 
 
 def _key(end: Any) -> Any:
-    return end.get("id", end.get("uuid")) if type(end) is dict else end
+    """pandas writes 1 as 1.0 in a column that has a gap."""
+    key = end.get("id", end.get("uuid")) if type(end) is dict else end
+    return int(key) if type(key) is float and key.is_integer() else key
 
 
 def _are_spans(nodes: dict[str, Record]) -> bool:
     """A text may well name one entity twice."""
-    return all(any(_SPAN.fullmatch(str(key)) for key in node) for node in nodes.values())
+    return all(any(SPAN.fullmatch(str(key)) for key in node) for node in nodes.values())
 
 
 def _disagree(nodes: dict[str, Record]) -> bool:

@@ -12,7 +12,6 @@ from typing import Any
 from efire.engine.database import constant, identifier, literal
 from efire.read.json_files import as_record
 from efire.read.lists import NO_TRIPLE
-from efire.read.nodes import NODE_KEYS
 from efire.read.outlines import (
     EACH,
     PLAIN,
@@ -31,6 +30,7 @@ from efire.read.shapes import Found, Record, Rows, Tokens
 from efire.read.tools import FAULTS, Tool
 from efire.read.traced import Trace, Traced, loop_of
 from efire.read.traced_nodes import TracedNodes
+from efire.settings.fields import TRIPLE
 
 MOST_PARTS = 2000
 
@@ -81,7 +81,11 @@ class Plan:
         # The cast takes an object or a list for text.
         texts = [steps for steps, part in self.parts if part == PLAIN and self.kinds.get(steps) != "DOUBLE"]
         plain = [(steps, f"ascii({paths[steps]}) NOT IN (91, 123)") for steps in texts]
-        queries = [self._query(lines, f"line::JSON::{kind}", needs + plain), self._query(lines, picked, needs)]
+        # No name is such a text either.
+        used = (fields.get(name) for fields, _ in self.reading.lists.values() for name in TRIPLE)
+        named = self.reading.trace.spelt_out(" ".join(map(_sql, used)))
+        names = [each for each in plain if self.reading.trace.spelt_out(paths[each[0]]) in named]
+        queries = [self._query(lines, f"line::JSON::{kind}", needs + plain), self._query(lines, picked, needs + names)]
         return queries[any(str(each).startswith(("[", "{")) for steps in texts for each in self.values(steps)) :]
 
     def _read(self, outline: Outline) -> Reading:
@@ -129,7 +133,7 @@ class Plan:
         loop = loop_of(steps)
         if steps and type(steps[-1]) is int and steps[-1] != EACH and self.reading.trace.paths[steps] not in self._used:
             return False
-        return not loop or loop in self.reading.lists or (loop.count(EACH) == 1 and loop[-2:-1] in _NODE_LISTS)
+        return not loop or loop in self.reading.lists or loop in self.reading.trace.searched
 
     def _needs(self) -> list[tuple[Steps, str]]:
         """What a record must have beyond its outline, to be read as the reading has it."""
@@ -198,9 +202,6 @@ class Plan:
             SELECT * EXCLUDE (empty, sound), if(empty, {literal(NO_TRIPLE)}, NULL) AS fault,
                 NOT sound OR NOT empty AND (coalesce({ends[0]}) IS NULL OR coalesce({ends[1]}) IS NULL) AS odd
             FROM ({" UNION ALL BY NAME ".join(branches)})"""
-
-
-_NODE_LISTS = [(key,) for key in NODE_KEYS]
 
 
 def _field(name: str, value: Any, loop: Steps) -> Any:

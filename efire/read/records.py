@@ -92,7 +92,11 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
     first: Record = next((record for record in objects() if not _is_empty(record, wanted)), {"triples": []})
     if (kind := _tool_for(first, wanted, source)) is None:
         return None, first
-    return kind(for_records(wanted), objects, _documents(db, source) if kind is DocREDResult else {}), first
+    documents = _documents(db, source) if kind is DocREDResult else {}
+    try:
+        return kind(for_records(wanted), objects, documents), first
+    except InputError as error:
+        raise InputError(f"{source.name}: {error}") from None
 
 
 def _is_empty(record: Record, wanted: Wanted) -> bool:

@@ -19,15 +19,21 @@ from efire.settings.fields import MENTION_FIELDS, PERIOD_COLUMNS, TRIPLE
 Record = dict[str, Any]
 
 # The keys in these count as their holder's own.
-BAGS = ("properties", "attributes", "metadata")
+BAGS = ("properties", "attributes", "metadata", "data")
 OF_THE_TEXT = ("source", "document", "sentence", *PERIOD_COLUMNS)
 NAME_KEYS = ("name", "text", "word", "title", "entity", "entity_name", "surface")
+_ID_KEYS = ("id", "uuid", "entity_id", "node_id")
+SPAN = re.compile(r"(char_|token_)?(start|span|offsets?|pos)(_char|_pos|_idx|_index|_offset)?")
+# The labels that a tool gives every node.
+_OF_ALL = ("Entity", "__Entity__", "__KGBuilder__", "__Node__")
 _PLAIN_PARTS = {"id", "name", "type"}
 _TOKENS = re.compile(r"(.*[._])?(text|tokens?|sent|sentence|name|word)")
 # An id that numbers the nodes of one answer, such as 3, e3 or n_3, and so means another entity in the next.
-_COUNTER = re.compile(r"([a-zA-OR-Z]|[a-zA-Z]{2,8}|[a-zA-Z]{1,8}[-_])?\d{1,4}|[a-zA-Z]")
+_COUNTER = re.compile(r"([a-zA-OR-Z]|[a-zA-Z]{2,8}|([a-zA-Z]{1,8}|[a-z]{9,20})[-_])?\d{1,4}|[a-zA-Z]")
 _UUID = re.compile(r".*[0-9a-f]{8}-[0-9a-f]{4}-.*")
 _KB_ID = re.compile(r"[QP]\d+|C\d{7}|(https?://|urn:|/?[mg][./]0)\S+|[A-Za-z]{2,12}:[A-Z]*\d{4,}")
+# An id that is itself the name, as LangChain's are.
+_NAME = re.compile(r"[A-Z][^\d_]*[a-z ][^\d_]*")
 _OPAQUE = re.compile("|".join(each.pattern for each in (_COUNTER, _UUID, _KB_ID)))
 
 
@@ -58,32 +64,52 @@ def lifted(given: Record) -> Record:
     """With the keys of its bags, such as `properties`, among its own."""
     if given.keys().isdisjoint(BAGS):
         return given
-    bags = [key for key in BAGS if type(given.get(key)) is dict]
+    bags = {key: bag for key in BAGS if key in given and (bag := _as_bag(given[key])) is not None}
     own = {key: value for key, value in given.items() if key not in bags}
-    for bag in bags:
-        for key, value in given[bag].items():
-            own[f"{bag}.{key}" if key in own else key] = value
+    for name, bag in bags.items():
+        for key, value in bag.items():
+            own[f"{name}.{key}" if key in own else key] = value
     return own
 
 
-def entity(given: Record) -> Record:
+def _as_bag(given: Any) -> Record | None:
+    """A language model that is held to a schema gives a list of keys and values."""
+    if type(given) is list and given and all(type(each) is dict and each.keys() == {"key", "value"} for each in given):
+        return {str(each["key"]): each["value"] for each in given}
+    return given if type(given) is dict else None
+
+
+def entity(given: Record, labels_are_types: bool = False) -> Record:
     """An end or a node, with its `id`, `name` and `type` under those keys if it has them."""
     if given.keys() <= _PLAIN_PARTS:
         return dict(given)
     own = dict(lifted(given))
-    if "id" not in own and "uuid" in own:
-        own["id"] = own.pop("uuid")
-    named = next((key for key in NAME_KEYS if key in own), None)
-    if named not in ("name", "text", None):
-        own["name"] = own.pop(named)
-    elif named == "name" and "text" in own:
+    if key := next((key for key in _ID_KEYS if key in own), None):
+        own["id"] = own.pop(key)
+    names = [key for key in NAME_KEYS if key in own]
+    # Ben's `title` may be CEO, and Marie Curie's `name` among her properties Marie.
+    if names and "id" in own and ("title" in names or names[0] not in given) and fits(_NAME, own["id"]):
+        own |= {f"own_{key}": own.pop(key) for key in names if key == "title" or key not in given}
+        names = [key for key in names if key in own]
+    # A database gives ids of its own, and keeps the tool's among the properties.
+    if not names and "properties.id" in own:
+        names = ["properties.id"]
+    if not names and "label" in own and not labels_are_types and _label_is_name(own):
+        names = ["label"]
+    if names and names[0] not in ("name", "text"):
+        own["name"] = own.pop(names[0])
+    elif "name" in own and "text" in own:
         own["own_text"] = own.pop("text")
-    # A label is a type, but for a node that nothing else names.
-    if "label" in own and not named and ("id" not in own or _is_opaque(own["id"])):
-        own["name"] = own.pop("label")
     if "type" not in own and (key := next((key for key in ("entity_type", "label", "labels") if key in own), None)):
         own["type"] = own.pop(key)
     return own
+
+
+def _label_is_name(node: Record) -> bool:
+    """A label is a type, but for a node that nothing else names, or that has its type beside it."""
+    if any(SPAN.fullmatch(key) for key in node if key != "pos"):
+        return False
+    return "id" not in node or _is_opaque(node["id"]) or ("type" in node and not fits(_NAME, node["id"]))
 
 
 def flattened(triple: Record, local_ids: bool) -> Record:
@@ -182,8 +208,8 @@ def cell(name: str, value: Any) -> Any:
     if isinstance(value, Tokens) or (name == "sentence" and isinstance(value, list)):
         return joined(value)
     if isinstance(value, list) and name not in TRIPLE and name != "score":
-        return "; ".join(str(each) for each in value if each != "Entity" or len(value) == 1)
-    return to_json(value, fallback=str).decode()
+        return "; ".join(str(each) for each in value if each not in _OF_ALL or len(value) == 1)
+    return to_json([*map(str, value)] if isinstance(value, list) else value, fallback=str).decode()
 
 
 def joined(text: Any) -> str:

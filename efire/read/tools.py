@@ -84,6 +84,7 @@ class Single(Tool):
         yield Found(record)
 
 
+@dataclass
 class Graphiti(Tool):
     """Edges, each a record. The nodes that name their ends may be other records of the file."""
 
@@ -93,12 +94,17 @@ class Graphiti(Tool):
     def matches(cls, record: Record, wanted: Wanted) -> bool:
         return cls.keys <= record.keys() and ("source_node_uuid" in record or "labels" in record)
 
+    def __post_init__(self) -> None:
+        if not any("source_node_uuid" in each for each in self.records()):
+            raise InputError("it holds Graphiti's nodes and no edge. Save both in one file.")
+
     @cached_property
     def nodes(self) -> Nodes:
         return Nodes.of([each for each in self.records() if "source_node_uuid" not in each])
 
     def triples(self, record: Record) -> Iterator[Found | str]:
-        if "source_node_uuid" in record:
+        # An edge with no name leads from an episode or a community.
+        if "source_node_uuid" in record and "name" in record:
             ends = {end: self.nodes.resolve({"id": record[f"{end}_node_uuid"]}) for end in ("source", "target")}
             ends = {end: {"name": node.get("name", node.get("id"))} | without(node, "id") for end, node in ends.items()}
             yield Found(ends | without(record, "source_node_uuid", "target_node_uuid", "uuid"))
@@ -138,24 +144,24 @@ class ReLiK(Tool):
 
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
-        match record:
-            case {"triplets": [[[int(), int(), _, _], *_] | {"subject": [int(), int(), _, _]}, *_]}:
+        match cls._triplets(record):
+            case [[[int(), int(), _, _], *_] | {"subject": [int(), int(), _, _]}, *_]:
                 return True
-            case {"triplets": [{"subject": {"start": _, "label": _, "text": _}, "label": _}, *_]}:
+            case [{"subject": {"start": _, "label": _, "text": _}, "label": _, "object": _, "confidence": _}, *_]:
                 return True
         return False
 
     @cached_property
     def linked(self) -> bool:
         """Most links share a word with their spans, and hardly any type does."""
-        triplets = (each for record in self.records() for each in record.get("triplets") or ())
+        triplets = (each for record in self.records() for each in self._triplets(record))
         spans = [span for each in islice(triplets, _SAMPLE) for span in self._spans(each) if span[0] != _NO_LINK]
         alike = sum(is_kb_id(label) or not _words(label).isdisjoint(_words(text)) for label, text in spans)
         return 2 * alike >= len(spans)
 
     def triples(self, record: Record) -> Iterator[Found | str]:
-        about = without(record, "triplets")
-        for triplet in record["triplets"] or ():
+        about = without(record, "triplets", "triples")
+        for triplet in self._triplets(record):
             subject, object_ = (
                 {"name": text, "id" if self.linked else "type": unless(label, _NO_LINK)}
                 for label, text in self._spans(triplet)
@@ -163,6 +169,11 @@ class ReLiK(Tool):
             _, relation, _, score = _parts(triplet, "subject", "label", "object", "confidence")
             triple = {"subject": subject, "relation": relation, "object": object_, "score": score}
             yield Found(triple, about)
+
+    @staticmethod
+    def _triplets(record: Record) -> Any:
+        """Its versions differ in the key."""
+        return record.get("triplets", record.get("triples")) or ()
 
     @staticmethod
     def _spans(triplet: Any) -> list[list[Any]]:

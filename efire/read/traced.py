@@ -25,6 +25,8 @@ class Trace:
     conditions: list[tuple[Steps, str]] = field(default_factory=list)
     # Expressions to work out once, with their names and the list whose items they are about.
     columns: dict[str, tuple[str, Steps]] = field(default_factory=dict)
+    # The lists that are looked up in.
+    searched: set[Steps] = field(default_factory=set)
     # The values that are read as numbers.
     numbers: set[Steps] = field(default_factory=set)
     # The SQL of each part of the outline.
@@ -93,12 +95,16 @@ class Traced:
     def __bool__(self) -> bool:
         return self.ask(bool, f"coalesce({self.sql}, '') <> ''")
 
+    def __str__(self) -> str:
+        raise Irregular
+
     def to(self, sql: str) -> "Traced":
         return replace(self, sql=sql)
 
     def gathered(self) -> str:
         """Its values in all the items of its list."""
         listed = self.trace.paths[loop_of(self.steps)[:-1]]
+        self.trace.searched.add(loop_of(self.steps))
         self.trace.conditions.append(((), f"len({listed}) <= {MOST_GATHERED}"))
         return self.trace.column((), f"list_transform({listed}[:{MOST_GATHERED}], lambda item0: {self.sql})")
 

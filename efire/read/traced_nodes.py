@@ -21,7 +21,7 @@ class TracedNodes(Nodes):
         return bool(self.end)
 
     @classmethod
-    def of(cls, listed: Any, tokens: Any = None) -> "TracedNodes":
+    def of(cls, listed: Any, text: Any = None) -> "TracedNodes":
         if not listed:
             return cls()
         if type(listed) is not list or len(listed) > 1:
@@ -33,6 +33,8 @@ class TracedNodes(Nodes):
             raise Irregular
         if "type" in end:
             end["type"].require(f"NOT list_contains({constant(TEXT_TYPES)}, {end['type'].sql})")
+        for each in end.values():
+            each.gathered()
         return cls(key=key, end=end)
 
     def separate(self, edges: Iterable[tuple[Any, Any, Record]], by_properties: bool = True) -> None:
@@ -76,6 +78,9 @@ class TracedNodes(Nodes):
 
     def _at(self, key: Traced, place: str) -> Record:
         return {part: Traced(f"{each.gathered()}[{place}]", key.steps, key.trace) for part, each in self.end.items()}
+
+    def text_of(self, key: Any) -> Any:
+        """`of` requires that there are no chunks."""
 
     def _is_text_link(self, key: Any, kind: Any, relation: Any) -> bool:
         return False

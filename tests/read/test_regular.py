@@ -1,5 +1,6 @@
 """DuckDB unnests records as Python does, and leaves it only the odd ones."""
 
+import gzip
 import json
 import random
 from contextlib import suppress
@@ -104,6 +105,7 @@ STRANGE = [
     "Ana 1",
     "1999",
     "[MASK]",
+    "[]",
     1999,
     True,
     [],
@@ -193,3 +195,10 @@ def test_a_second_shape_gets_a_plan_of_its_own(save, monkeypatch):
     monkeypatch.setattr(regular, "SAMPLE_RECORDS", 20)
     lines = [line for shape in ("arrays", "local ids") for line in lines_of(shape, random.Random(0), 30)]
     assert compared(save("m.json", json.dumps(lines, indent=1)), monkeypatch).regular
+
+
+def test_a_very_long_last_line_is_not_lost(triples, save):
+    lines = [{"subject": "a", "relation": "r", "object": "b"}] * 5
+    lines += [lines[0] | {"object": "c"}]
+    text = "".join(json.dumps(line) + "\n" for line in lines).replace('"c"', '"c"' + " " * 40_000_000)
+    assert triples(save("m.jsonl.gz", gzip.compress(text.encode(), 1)))[5:] == [("a", "r", "c")]
