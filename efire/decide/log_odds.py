@@ -82,11 +82,11 @@ def _worth_an_exception(triples: Triples, eligible: Flags, values: Arrays, spare
 
     Either those pay for the exception, or its own scores leave it likely enough at the rate of the KB's exceptions.
     """
-    problem = triples.problem
-    fact, group = problem.groups.nonzero()
-    contested = (eligible @ problem.groups)[group] > 1
+    spans = triples.problem.spans
+    fact, place, _ = spans.listed
+    contested = spans.contested(eligible)
     firmness = np.zeros(len(spare))
-    np.maximum.at(firmness, fact[contested], triples.slots.firmness.diagonal()[problem.group_slot[group[contested]]])
+    np.maximum.at(firmness, fact[contested], triples.slots.firmness.diagonal()[spans.slot[place[contested]]])
     strength = np.clip(firmness % DECLARED / (DECLARED - 1), WEAK_STRENGTH, FIRMEST_STRENGTH)
     cost = MARGIN + np.log(strength / (1 - strength) * (1 - WEAK_STRENGTH) / WEAK_STRENGTH)
     exceptions = 1 - np.where(firmness % DECLARED > 0, strength, FIRMEST_STRENGTH)

@@ -54,10 +54,6 @@ class Problem:
         """The facts at each place, of which at most one is chosen."""
         return self.spans.places
 
-    @property
-    def group_slot(self) -> Indices:
-        return self.spans.slot
-
     def subset(self, facts: Indices) -> "Problem":
         """The problem among these facts, without the seats and places that they leave idle."""
         kept = self.seats[facts]
@@ -163,7 +159,7 @@ class Problem:
         linked = connected_components(self.clashes, connection="strong")[1]
         fact, seat = self.seats[:, contested].nonzero()
         member, group = self.groups.nonzero()
-        size = len(self) + len(self.entity) + len(self.group_slot)
+        size = len(self) + len(self.entity) + len(self.spans.slot)
         links = np.r_[linked[contested[seat]], group + len(self.entity)] + len(self)
         graph = incidence(np.r_[fact, member], links, (size, size))
         return np.asarray(connected_components(graph, directed=False)[1][: len(self)])
