@@ -34,14 +34,16 @@ SELECT id, subject, relation, object, rank, stage FROM named(rival_facts)
 UNION ALL
 SELECT t.id, name, 'type', type, NULL, NULL FROM entity_types t JOIN entities ON entities.id = entity;
 
+-- A table, so that its joins are not in memory beside those of the next query.
+CREATE TABLE causes AS
+SELECT blame.* EXCLUDE (rival), false AS by_kb, rival = blame.id AS own_rival, winner.stage AS rival_stage,
+    winner.subject AS rival_subject, winner.relation AS rival_relation, winner.object AS rival_object, winner.rank AS rival_rank
+FROM blame LEFT JOIN winners winner ON winner.id = rival
+UNION ALL BY NAME
+SELECT *, true AS by_kb FROM kb_conflicts;
+DROP TABLE winners;
+
 CREATE VIEW losers AS
-WITH causes AS (
-    SELECT blame.* EXCLUDE (rival), false AS by_kb, rival = blame.id AS own_rival, winner.stage AS rival_stage,
-        winner.subject AS rival_subject, winner.relation AS rival_relation, winner.object AS rival_object, winner.rank AS rival_rank
-    FROM blame LEFT JOIN winners winner ON winner.id = rival
-    UNION ALL BY NAME
-    SELECT *, true AS by_kb FROM kb_conflicts
-)
 SELECT
     subject, relation, object,
     CASE WHEN status NOT IN ('open', 'blocked', 'doubtful') THEN status WHEN own_rival THEN 'self-conflict' ELSE 'conflict' END AS reason,
