@@ -7,7 +7,6 @@ import numpy as np
 
 from efire.constraints.conflicts import Triples
 from efire.constraints.slots import DECLARED, Slots
-from efire.engine.database import Arrays
 from efire.engine.steps import SETTING, Work, step
 from efire.evidence.model import UNCALIBRATED, load_model
 from efire.evidence.noise import NOISY, credence, leniency, noise_of
@@ -46,7 +45,8 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     values = term_values(db)
     unexcused = Triples.from_table(db, "(SELECT *, false AS overrules FROM standings)", slots)
     noise = noise_of(db, unexcused, values, eligible, implausible)
-    terms = model.terms(db, values)
+    terms, own_odds = model.terms(db, values), values["confidence"] + values["repeats"]
+    del values
     if model.is_labelled:
         trust, cut = 1.0, LABELLED_CUT
         terms["leniency"] = np.zeros(len(pinned))
@@ -64,20 +64,20 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     terms["known"], log_odds = terms["known"] + lifted, np.round(log_odds + lifted, 9)
     # Being of the right type is no help against a rival, which is too.
     spare = log_odds - cut - trust * np.maximum(terms["kb_type"], 0)
-    strong = _worth_an_exception(unexcused, eligible, values, spare, trust) & soft_constraints
+    strong = _worth_an_exception(unexcused, eligible, own_odds, spare, trust) & soft_constraints
     doubts = np.argmin([terms[name] - model.intercept * (name == "base") for name in DOUBTS], axis=0)
 
     # A candidate that a pin blocked through a learnt constraint is open again if it is strong.
     triples = replace(unexcused, overrules=correct | (contending & strong))
     barred = triples.self_conflicting | (triples.problem.opposed(pinned) if pinned.any() else False)
-    db.load("weighted", overrules=triples.overrules, barred=barred, log_odds=log_odds, doubt=doubts, **terms)
+    db.show("weighted", overrules=triples.overrules, barred=barred, log_odds=log_odds, doubt=doubts, **terms)
     db.run("decide/weighed_triples", terms=list(terms), doubts=list(DOUBTS.values()), cut=cut)
     db.execute(f"CREATE VIEW candidates AS SELECT * {'EXCLUDE (probability)' * (model is UNCALIBRATED)} FROM verdicts")
     work.save("candidates")
     return {"noise": round(noise, 4), "cut": round(cut, 4)}
 
 
-def _worth_an_exception(triples: Triples, eligible: Flags, values: Arrays, spare: Weights, trust: float) -> Flags:
+def _worth_an_exception(triples: Triples, eligible: Flags, own_odds: Weights, spare: Weights, trust: float) -> Flags:
     """Whether a candidate can stand against a learnt constraint. It has log-odds to `spare` above the cut.
 
     Either those pay for the exception, or its own scores leave it likely enough at the rate of the KB's exceptions.
@@ -90,5 +90,5 @@ def _worth_an_exception(triples: Triples, eligible: Flags, values: Arrays, spare
     strength = np.clip(firmness % DECLARED / (DECLARED - 1), WEAK_STRENGTH, FIRMEST_STRENGTH)
     cost = MARGIN + np.log(strength / (1 - strength) * (1 - WEAK_STRENGTH) / WEAK_STRENGTH)
     exceptions = 1 - np.where(firmness % DECLARED > 0, strength, FIRMEST_STRENGTH)
-    sure = values["confidence"] + values["repeats"] + np.log(exceptions) > LIKELY_ENOUGH
+    sure = own_odds + np.log(exceptions) > LIKELY_ENOUGH
     return np.asarray((spare > trust * cost) | (sure & (spare > 0)))

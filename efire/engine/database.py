@@ -125,9 +125,13 @@ class Database:
 
     def load(self, table: str, **columns: NDArray[Any]) -> None:
         """Make a table of numeric arrays."""
-        self.connection.register("loading", {name: np.ascontiguousarray(column) for name, column in columns.items()})
+        self.show("loading", **columns)
         self.execute(f"CREATE OR REPLACE TABLE {table} AS FROM loading")
         self.connection.unregister("loading")
+
+    def show(self, view: str, **columns: NDArray[Any]) -> None:
+        """Show numeric arrays as a table, without copying them."""
+        self.connection.register(view, {name: np.ascontiguousarray(column) for name, column in columns.items()})
 
     def view(self, table: str, paths: Path | Sequence[Path]) -> None:
         """Show Parquet files as one table."""

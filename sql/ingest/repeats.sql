@@ -39,9 +39,13 @@ SELECT DISTINCT file, mention
 FROM answered SEMI JOIN again
     ON (again.file, again.document) = (answered.file, answered.document) AND again.source IS NOT DISTINCT FROM answered.source;
 
+-- Counting hashes spares the window all but the few mentions that it is after.
+CREATE TABLE seen_twice AS
+SELECT hash(place, subject, relation, object) FROM mentions WHERE place IS NOT NULL GROUP BY ALL HAVING count(*) > 1;
+
 CREATE TABLE alike AS
 FROM mentions ANTI JOIN copies USING (file) ANTI JOIN responses_again USING (file, mention)
-WHERE place IS NOT NULL
+WHERE place IS NOT NULL AND hash(place, subject, relation, object) IN (FROM seen_twice)
 QUALIFY count(*) OVER (PARTITION BY place, subject, relation, object) > 1;
 
 -- The surest one stays. Among equals their content decides, so that the order of the rows does not.
