@@ -4,13 +4,15 @@ from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from efire.constraints.conflicts import Triples
 from efire.constraints.slots import DECLARED, Slots
+from efire.engine.database import Arrays
 from efire.engine.steps import SETTING, Work, step
 from efire.evidence.model import UNCALIBRATED, load_model
 from efire.evidence.noise import NOISY, credence, leniency, noise_of
-from efire.evidence.terms import DOUBTS, term_values
+from efire.evidence.terms import DOUBTS, TERMS, term_values
 from efire.solver.problem import Flags, Weights
 
 # The default log-odds below which a candidate is doubtful.
@@ -22,6 +24,7 @@ WEAK_STRENGTH, FIRMEST_STRENGTH = 0.82, 0.99
 # How far above the cut a candidate of noisy input must be, to stand against a learnt constraint.
 MARGIN = 1.5
 LIKELY_ENOUGH, SHORT_OF = -0.9, 0.9
+FIELDS = ("base", *TERMS, "leniency", "implied")
 
 
 class BeliefReport(TypedDict):
@@ -61,20 +64,40 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     lifted = np.zeros(len(pinned))
     known = db.arrays("SELECT id FROM beliefs WHERE in_kb")["id"]
     lifted[known] = np.maximum(cut + 1e-6 - log_odds[known], 0)
-    terms["known"], log_odds = terms["known"] + lifted, np.round(log_odds + lifted, 9)
+    terms["known"], log_odds = terms.get("known", 0) + lifted, np.round(log_odds + lifted, 9)
     # Being of the right type is no help against a rival, which is too.
-    spare = log_odds - cut - trust * np.maximum(terms["kb_type"], 0)
+    spare = log_odds - cut - trust * np.maximum(terms.get("kb_type", 0), 0)
     strong = _worth_an_exception(unexcused, eligible, own_odds, spare, trust) & soft_constraints
-    doubts = np.argmin([terms[name] - model.intercept * (name == "base") for name in DOUBTS], axis=0)
 
     # A candidate that a pin blocked through a learnt constraint is open again if it is strong.
     triples = replace(unexcused, overrules=correct | (contending & strong))
     barred = triples.self_conflicting | (triples.problem.opposed(pinned) if pinned.any() else False)
-    db.show("weighted", overrules=triples.overrules, barred=barred, log_odds=log_odds, doubt=doubts, **terms)
-    db.run("decide/weighed_triples", terms=list(terms), doubts=list(DOUBTS.values()), cut=cut)
+    db.show(
+        "weighted",
+        overrules=triples.overrules,
+        barred=barred,
+        log_odds=log_odds,
+        doubt=_worst(terms, model.intercept),
+        **terms,
+    )
+    fields = ", ".join(f"{name}: {name if name in terms else '0::DOUBLE'}" for name in FIELDS)
+    db.execute(
+        f"CREATE VIEW weighed AS SELECT overrules, barred, log_odds, doubt, {{{fields}}} AS packed FROM weighted"
+    )
+    db.run("decide/weighed_triples", terms=list(TERMS), doubts=list(DOUBTS.values()), cut=cut)
     db.execute(f"CREATE VIEW candidates AS SELECT * {'EXCLUDE (probability)' * (model is UNCALIBRATED)} FROM verdicts")
     work.save("candidates")
     return {"noise": round(noise, 4), "cut": round(cut, 4)}
+
+
+def _worst(terms: Arrays, intercept: float) -> NDArray[np.int8]:
+    """Which of DOUBTS, whose first is `base`, weighs most against each triple."""
+    lowest, worst = terms["base"] - intercept, np.zeros(len(terms["base"]), np.int8)
+    for number, name in enumerate(DOUBTS):
+        if number and name in terms:
+            worst[terms[name] < lowest] = number
+            lowest = np.minimum(lowest, terms[name])
+    return worst
 
 
 def _worth_an_exception(triples: Triples, eligible: Flags, own_odds: Weights, spare: Weights, trust: float) -> Flags:

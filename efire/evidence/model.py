@@ -61,8 +61,8 @@ class Model(BaseModel):
         (folder / "model.json").write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
 
     def terms(self, db: Database, values: Arrays) -> Arrays:
-        """The weighted terms of every triple. A term that came after the model was learnt has no say in it."""
-        weighted = {name: self.weights.get(name, 0) * column + 0.0 for name, column in values.items()}
+        """The weighted terms that any triple has. A term that came after the model was learnt has no say in it."""
+        weighted = {name: self.weights.get(name, 0) * column + 0.0 for name, column in values.items() if column.any()}
         base = np.full(db.value("SELECT count(*) FROM standings"), self.intercept)
         if self.traits:
             db.run("evidence/traits")

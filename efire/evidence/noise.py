@@ -37,5 +37,5 @@ def credence(noise: float) -> float:
 
 def leniency(terms: Arrays, credence: float) -> Weights:
     """What a candidate gets back of the circumstantial evidence against it."""
-    against = np.maximum(-sum(values for name, values in terms.items() if name not in DIRECT), 0)
+    against = np.maximum(-sum((values for name, values in terms.items() if name not in DIRECT), 0 * terms["base"]), 0)
     return np.asarray((1 - credence) * (against - MOST_TAKEN * against / (MOST_TAKEN + against)))

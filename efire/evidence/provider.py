@@ -35,14 +35,18 @@ def save_arrays(work: Work, columns: str = "*", **terms: NDArray[Any]) -> None:
     ids = work.db.arrays("SELECT id FROM beliefs")["id"]
     # Rounding keeps the last digits of a sum out of the result.
     work.db.load("measured", id=ids, **{name: np.round(values, 6) for name, values in terms.items()})
-    save_terms(work, f"(SELECT {columns} FROM measured)")
+    work.db.execute(f"CREATE VIEW provided AS SELECT {columns} FROM measured")
+    _save_provided(work)
 
 
 def save_terms(work: Work, view: str) -> None:
     """Write `terms` from a view with a candidate's `id`, a column for each term, and for some a column TERM_note."""
-    db = work.db
-    db.execute(f"CREATE TABLE provided AS FROM {view}")
-    columns = db.columns("provided")
+    work.db.execute(f"CREATE TABLE provided AS FROM {view}")
+    _save_provided(work)
+
+
+def _save_provided(work: Work) -> None:
+    columns = work.db.columns("provided")
     rows = " UNION ALL ".join(
         f"""SELECT id::INTEGER AS id, '{term}' AS term, coalesce({term}, 0)::DOUBLE AS value, {note}::VARCHAR AS note
         FROM provided WHERE {term} <> 0 OR {note} IS NOT NULL"""
@@ -50,4 +54,4 @@ def save_terms(work: Work, view: str) -> None:
         if term != "id" and not term.endswith("_note")
         for note in [f"{term}_note" if f"{term}_note" in columns else "NULL"]
     )
-    db.write(f"({rows})", work.folder / "terms.parquet", ordered=False)
+    work.db.write(f"({rows})", work.folder / "terms.parquet", ordered=False)

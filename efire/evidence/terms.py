@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from efire.engine.database import Arrays, Database
+from efire.engine.database import Arrays, Database, literal
 from efire.engine.runner import Runner
 from efire.engine.steps import Work, step
 from efire.evidence.provider import Provider
@@ -52,10 +52,10 @@ def form_beliefs(work: Work) -> None:
 
 
 def term_values(db: Database, names: Iterable[str] = TERMS) -> Arrays:
-    """Each term's value for every triple, by id. It is 0 where no provider gave one."""
+    """Each term's value for every triple, by id. It is 0 where no provider gave one, which takes no memory."""
     names = list(names)
     values = np.zeros((len(names), db.value("SELECT count(*) FROM standings")))
-    place = "CASE term " + " ".join(f"WHEN '{name}' THEN {number}" for number, name in enumerate(names)) + " END"
-    term, ids, value = db.arrays(f"SELECT ({place})::UTINYINT AS place, id, value FROM terms WHERE place >= 0").values()
+    place = f"enum_code(try_cast(term AS ENUM({', '.join(map(literal, names))})))"
+    term, ids, value = db.arrays(f"SELECT {place} AS place, id, value FROM terms WHERE place >= 0").values()
     values[term, ids] = value
     return dict(zip(names, values, strict=True))

@@ -14,17 +14,13 @@ ORDER BY id;
 CREATE VIEW weighed_triples AS
 SELECT id, subject, relation, object, mentions, redundancy_score, overrules, status,
     CASE WHEN mentions > 0 THEN greatest(log_odds, 0) + ln(1 + exp(-abs(log_odds))) + 1e-6 END AS weight,
-    CASE WHEN mentions > 0 THEN weighted_terms END AS terms,
+    CASE WHEN mentions > 0 THEN packed END AS terms,
     CASE WHEN mentions > 0 THEN log_odds END AS log_odds,
     CASE WHEN correct IS NOT NULL THEN correct::INTEGER WHEN mentions > 0 THEN round(1 / (1 + exp(least(-log_odds, 700))), 9) END AS probability,
     false AS implied, note, doubt, status = 'open' OR (status = 'blocked' AND NOT barred) AS contends
 FROM (SELECT * EXCLUDE (note) FROM standings)
 POSITIONAL JOIN notes
-POSITIONAL JOIN (
-    SELECT overrules, barred, log_odds, doubt,
-        struct_pack(*COLUMNS(* EXCLUDE (overrules, barred, log_odds, doubt)), implied := 0::DOUBLE) AS weighted_terms
-    FROM weighted
-);
+POSITIONAL JOIN weighed;
 
 -- Only what is believed goes to the ILP, so that nothing doubtful can displace a fact.
 CREATE VIEW verdicts AS

@@ -2,7 +2,7 @@
 CREATE TABLE attestations AS
 WITH details AS (
     SELECT file, mention, min(source) AS source, min(document) AS document, min(sentence) AS sentence
-    FROM scores
+    FROM scores SEMI JOIN readings USING (file, mention)
     WHERE $detailed AND score >= (SELECT min(score) FROM readings)
     GROUP BY ALL
 )
@@ -13,4 +13,4 @@ FROM readings JOIN triples USING (subject, relation, object) LEFT JOIN details U
 UPDATE attestations SET score = $blank
 WHERE unscored AND coalesce(source, '') IN (SELECT coalesce(source, '') FROM attestations WHERE NOT unscored);
 
-CREATE VIEW listed AS FROM triples WHERE correct OR id IN (SELECT id FROM shortlisted);
+CREATE TABLE listed AS SELECT id, subject, relation, object FROM triples WHERE correct OR id IN (SELECT id FROM shortlisted);

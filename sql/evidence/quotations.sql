@@ -1,8 +1,14 @@
 -- The mentions that have a text, and how far each of their two names is absent from it.
-CREATE TABLE quoted AS
-SELECT subject, object, sentence, bool_or(unscored) AS unscored FROM attestations WHERE $screen AND sentence IS NOT NULL
+CREATE VIEW with_text AS
+FROM attestations WHERE $screen AND sentence IS NOT NULL
     -- What a graph says of an edge that has no type is a description, which need not name its ends.
-    AND id NOT IN (SELECT triples.id FROM triples JOIN relations ON relations.id = relation WHERE key = 'related_to')
+    AND id NOT IN (SELECT triples.id FROM triples JOIN relations ON relations.id = relation WHERE key = 'related_to');
+
+-- Most scored ones have both names letter for letter, and need no closer look.
+CREATE TABLE quoted AS
+SELECT subject, object, sentence, bool_or(unscored) AS unscored
+FROM with_text JOIN entities s ON s.id = subject JOIN entities o ON o.id = object
+WHERE unscored OR NOT (contains(sentence, s.name) AND contains(sentence, o.name))
 GROUP BY ALL;
 
 -- 0 if the text has one of the names, up to 1 if it has none of their words.
@@ -39,14 +45,18 @@ JOIN (SELECT sentence, ' ' || words(sentence) AS text FROM (SELECT DISTINCT sent
 JOIN sought s ON s.id = subject JOIN sought o ON o.id = object;
 
 -- Names that are hardly ever in their sentences are identifiers.
-DELETE FROM absences WHERE (SELECT sum(units(no_subject + no_object)) >= units(1.8) * count(*)::HUGEINT FROM absences);
+DELETE FROM absences WHERE (
+    SELECT sum(units(no_subject + no_object)) >= units(1.8) * count(*)::HUGEINT FROM with_text LEFT JOIN absences USING (subject, object, sentence)
+);
 
 -- A model that scores its triples was given their names, often linked to others than the text's, so it gets off lightly.
 CREATE VIEW grounded_attestations AS
-SELECT *, (no_subject + no_object) / CASE WHEN unscored THEN 2 ELSE 8 END AS absent
+SELECT *, if(sentence IS NULL, NULL, coalesce(no_subject + no_object, 0)) / CASE WHEN unscored THEN 2 ELSE 8 END AS absent
 FROM attestations LEFT JOIN (SELECT * EXCLUDE (lead), string_split(trim(lead), ' ')[-2:] AS cues FROM absences) USING (subject, object, sentence);
 
+-- The mentions of the triples of which a text has something to say.
 CREATE TABLE quotations AS
 SELECT id, subject, object, unscored, source, document, sentence, absent, unscored AND invented AS invented, cues
 FROM grounded_attestations
-WHERE $screen AND (sentence IS NOT NULL OR (unscored AND document IS NOT NULL));
+WHERE $screen AND (sentence IS NOT NULL OR (unscored AND document IS NOT NULL))
+    AND (unscored OR (subject, object) IN (SELECT (subject, object) FROM absences));

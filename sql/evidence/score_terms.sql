@@ -9,7 +9,7 @@ WITH summed AS (
     -- By hash, which spares every mention the two joins to its entities' ids.
     SELECT hash(hash(subject), hash(object)) AS pair, count(*) AS of_pair
     FROM mentions ANTI JOIN repeats USING (file, mention)
-    WHERE $comparable
+    WHERE $comparable AND $scored
     GROUP BY ALL
 ), paired AS (
     SELECT t.id, subject, object, hash(s.hashed, o.hashed) AS pair
@@ -20,6 +20,6 @@ SELECT id,
     CASE WHEN $comparable THEN ln(best / (1 - best)) END AS confidence,
     -- Repeats count as far as all the sources have them. One source's alone are not worth a second vote.
     greatest(shared_repeats, CASE WHEN $sources > 1 THEN 0.5 * (1 - 1 / times) END) AS repeats,
-    ln(CASE WHEN total > 0 AND EXISTS (FROM support WHERE NOT unscored) THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
+    ln(CASE WHEN total > 0 THEN total / greatest(of_pair, total) END) * sign(of_pair) AS consistency,
     -(subject = object)::INTEGER AS self_loop
 FROM paired LEFT JOIN summed USING (id) LEFT JOIN pair_mentions USING (pair);

@@ -19,7 +19,8 @@ WITH null_words AS (
 ), suspects AS MATERIALIZED (
     FROM null_words UNION FROM data_types UNION SELECT id FROM plain_names WHERE plain IN (SELECT local_name(name) FROM relations)
 ), ends AS MATERIALIZED (
-    FROM (SELECT id, relation, unnest([subject, object]) AS entity FROM listed) WHERE entity IN (FROM suspects)
+    SELECT id, relation, subject AS entity FROM listed WHERE subject IN (FROM suspects)
+    UNION ALL SELECT id, relation, object FROM listed WHERE object IN (FROM suspects)
 )
 SELECT ends.id, entity, plain = own_name OR entity IN (FROM null_words) AS says_nothing
 FROM ends
@@ -35,7 +36,7 @@ CREATE TABLE placeholders AS
 SELECT id, min(entity) AS entity
 FROM empty_words ANTI JOIN (
     SELECT id, entity
-    FROM empty_words JOIN quotations USING (id) JOIN (SELECT id AS entity, name FROM entities) USING (entity)
+    FROM empty_words JOIN attestations USING (id) JOIN (SELECT id AS entity, name FROM entities) USING (entity)
     WHERE CASE
         WHEN words(name) = '' THEN contains(' ' || sentence, ' ' || name)
         WHEN says_nothing THEN name <> lower(name) AND contains(sentence, name)
@@ -45,18 +46,17 @@ FROM empty_words ANTI JOIN (
 GROUP BY id;
 
 -- Triples whose names were left without a referent, or have both become one.
+CREATE TABLE vague AS SELECT id FROM entities WHERE key IN (FROM vague_names);
+CREATE TABLE maybe_idle AS FROM listed WHERE $screen AND (subject = object OR subject IN (FROM vague) OR object IN (FROM vague));
 CREATE TABLE idle AS
-SELECT listed.id, CASE
+SELECT maybe_idle.id, CASE
     WHEN subject = object THEN format('both of its names stand for "{}"', s.name)
-    ELSE format('"{}" names no one thing', if(s.key IN (FROM vague_names), s.name, o.name))
+    ELSE format('"{}" names no one thing', if(subject IN (FROM vague), s.name, o.name))
 END AS note
-FROM listed JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object
-WHERE $screen AND (
-    s.key IN (FROM vague_names) OR o.key IN (FROM vague_names)
-    OR (subject = object AND NOT ends_with(lower(r.name), 'name') AND (s.key, r.key) IN (
-        SELECT (subject, relation) FROM scores WHERE subject = object AND stated_subject <> stated_object
-    ))
-);
+FROM maybe_idle JOIN entities s ON s.id = subject JOIN relations r ON r.id = relation JOIN entities o ON o.id = object
+WHERE subject IN (FROM vague) OR object IN (FROM vague) OR (NOT ends_with(lower(r.name), 'name') AND (s.key, r.key) IN (
+    SELECT (subject, relation) FROM scores WHERE subject = object AND stated_subject <> stated_object
+));
 
 CREATE VIEW known_relations AS
 SELECT name AS key FROM schema_names WHERE kind = 'relation'

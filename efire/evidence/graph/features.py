@@ -42,9 +42,8 @@ class Describer:
         # A word of one name alone says nothing of it, and nor does one that the graph lacks.
         self.words = words[:, np.flatnonzero((words.sum(axis=0) > 1) & (self.present @ words > 0))]
         self.word_slots = (self.words.T @ graph.holds).tocsr()
-        entity, slot, other = graph.facts.ends()
         # A value is an entity in a slot, as seen from the other end.
-        value = graph.seat_of(other, slot ^ 1)
+        entity, value = graph.facts.ends()[0], np.roll(graph.seat, len(graph.facts.weight))
         held = sparse.csr_array((np.tile(graph.facts.weight, 2), (entity, value)), (graph.entities, graph.seats.nnz))
         self.by_value, self.by_slot = Cooccurrence(held, VALUE_PENALTY), Cooccurrence(graph.holds, SLOT_PENALTY)
 

@@ -58,10 +58,14 @@ class Graph:
     @cached_property
     def single(self) -> Weights:
         """For each slot, a figure that nears 1 if many entities hold it and each has one value there."""
-        seats = self.seats
-        best = np.zeros(seats.nnz)
-        np.maximum.at(best, self.seat_of(*self.facts.ends()[:2]), np.tile(self.facts.weight, 2))
+        seats, best = self.seats, np.zeros(self.seats.nnz)
+        np.maximum.at(best, self.seat, np.tile(self.facts.weight, 2))
         return np.asarray((np.bincount(seats.indices, best, seats.shape[1]) / (self.sizes.repeat(2) + 5)) ** 2)
+
+    @cached_property
+    def seat(self) -> Indices:
+        """The seat that each end of a fact takes."""
+        return self.seat_of(*self.facts.ends()[:2])
 
     def seat_of(self, entity: Indices, slot: Indices) -> Indices:
         """Each one's place among the entries of `seats`, or -1."""

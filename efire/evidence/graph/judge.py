@@ -22,15 +22,17 @@ NEWTON_STEPS, SETTLED = 8, 4
 
 
 class Judge:
-    def __init__(self, graph: Graph, words: sparse.csr_array, relevant: Flags, exemplary: Flags) -> None:
-        """Rules conclude the graph's `relevant` facts, and the `exemplary` ones are the right examples.
+    def __init__(self, graph: Graph, words: sparse.csr_array, relevant: Flags, trusted: Flags) -> None:
+        """Rules conclude the graph's `relevant` facts, and the `trusted` ones of those are the right examples.
 
+        With none trusted all are, and two-step rules, which would only spread their mistakes, are left out.
         The facts come in an order that depends on no input's.
         """
         self.graph, random = graph, np.random.default_rng(0)
         rows = random.permutation(np.flatnonzero(relevant))
-        self.describer = Describer(graph, words, Rules(graph, graph.facts.take(rows), MOST_RULE_FACTS))
-        self.hidden = graph.facts.take(rows[exemplary[rows]][:MOST_EXAMPLES])
+        taught = bool(trusted.any())
+        self.describer = Describer(graph, words, Rules(graph, graph.facts.take(rows), MOST_RULE_FACTS, taught))
+        self.hidden = graph.facts.take((rows[trusted[rows]] if taught else rows)[:MOST_EXAMPLES])
         self.mistakes = _mistakes(self.hidden, graph, random)
 
     def describe(self, triples: Facts) -> Matrix:

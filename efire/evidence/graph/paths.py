@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.lookup import cells, looked_up, pieces, summed
@@ -28,9 +29,9 @@ class Paths(NamedTuple):
 class Rules:
     """They conclude the relations of `facts`, which come in random order. The first `most` stand for them all."""
 
-    def __init__(self, graph: Graph, facts: Facts, most: int) -> None:
+    def __init__(self, graph: Graph, facts: Facts, most: int, two_steps: bool = True) -> None:
         sample = facts.take(np.arange(min(len(facts.weight), most)))
-        self.graph, self.slots = graph, 2 * graph.relations
+        self.graph, self.slots, self.most_steps = graph, 2 * graph.relations, MOST_STEPS * two_steps
         entity, slot, other = graph.facts.ends()
         order = np.argsort(entity * graph.entities + other, kind="stable")
         self.slot, self.other = slot[order], other[order]
@@ -48,7 +49,7 @@ class Rules:
         found = self.paths(triples)
         own = self.sample.weight_of(triples.take(found.row)) * found.weight
         hits = np.maximum(looked_up(*self.hits, self._rules(found, triples)) - own, 0)
-        confidence = np.minimum(hits / (self.share * looked_up(*self._counts, found.kind) + DOUBT), 1)
+        confidence = np.minimum(hits / (self.share * self._counts(found.kind) + DOUBT), 1)
         return found, found.weight * confidence
 
     def is_direct(self, kind: Indices) -> Flags:
@@ -61,7 +62,7 @@ class Rules:
         other = (self.slot[edge] != 2 * triples.relation[row]) & (subject != object_)[row]
         parts = [Paths(row[other], self.slots**2 + self.slot[edge[other]], self.weight[edge[other]])]
         steps = np.minimum(self.degree[subject], self.degree[object_])
-        rows = np.flatnonzero((steps > 0) & (steps <= MOST_STEPS) & (subject != object_))
+        rows = np.flatnonzero((steps > 0) & (steps <= self.most_steps) & (subject != object_))
         for part in (rows[piece] for piece in pieces(steps[rows])):
             parts.append(self._two_steps(part, subject[part], object_[part]))
         return Paths(*map(np.concatenate, zip(*parts, strict=True)))
@@ -93,10 +94,15 @@ class Rules:
     def _rules(self, found: Paths, triples: Facts) -> Indices:
         return found.kind * self.graph.relations + triples.relation[found.row]
 
+    def _counts(self, kind: Indices) -> Weights:
+        """How many paths of each of these kinds the graph has."""
+        direct, counts = self.is_direct(kind), np.zeros(len(kind))
+        counts[direct] = self.graph.sizes[(kind[direct] - self.slots**2) // 2]
+        if not direct.all():
+            counts[~direct] = cells(self._meetings, (kind[~direct] // self.slots) ^ 1, kind[~direct] % self.slots)
+        return counts
+
     @cached_property
-    def _counts(self) -> tuple[Indices, Weights]:
-        """How many paths of each kind the graph has."""
-        seats = self.graph.seats
-        meetings = (seats[self.passable].T @ seats[self.passable]).tocoo()
-        two_steps = (meetings.row.astype(np.int64) ^ 1) * self.slots + meetings.col
-        return summed(np.r_[two_steps, self.slots**2 + np.arange(self.slots)], np.r_[meetings.data, seats.sum(axis=0)])
+    def _meetings(self) -> sparse.csr_array:
+        seats = self.graph.seats[self.passable]
+        return sparse.csr_array(seats.T @ seats)

@@ -50,7 +50,7 @@ def put_in_context(work: Work) -> None:
 def _in_slots(run: Graph, kb: Graph, slots: Slots, rows: Indices) -> tuple[Weights, Weights]:
     """The evidence for other values in its slots, and the share of its entities' other evidence that clashes."""
     seats, (entity, slot, _), belief = run.seats, run.facts.ends(), np.tile(run.facts.weight, 2)
-    seat = run.seat_of(entity, slot)
+    seat = run.seat
     exclusive = np.where(
         kb.sizes.repeat(2) > 0, kb.single, run.single * (run.holds.count_nonzero(axis=0) >= LEAST_HOLDERS)
     )

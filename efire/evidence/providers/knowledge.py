@@ -24,8 +24,8 @@ def consult_kb(work: Work) -> None:
     db, numbering = work.db, Numbering.load(work.db)
     run, kb = numbering.candidates(db), numbering.kb(db)
     known, timeless = db.arrays("SELECT in_kb, id NOT IN (SELECT id FROM periods) FROM beliefs ORDER BY id").values()
-    entity, slot, _ = run.facts.ends()
-    seat, seats, held = run.seat_of(entity, slot), run.seats.tocoo(), cells(kb.seats, entity, slot)
+    seat, seats = run.seat, run.seats.tocoo()
+    slot, held = seats.col[seat], cells(kb.seats, seats.row, seats.col)[seat]
     unique = np.isin(slot, db.arrays("FROM unique_slots")["slot"] - 2 * numbering.first_relation)
     agreement, disagreement = (values[seat] for values in _types(kb, seats.row, seats.col))
     taken = (held > 0) & unique

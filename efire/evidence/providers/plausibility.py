@@ -46,7 +46,7 @@ def judge_plausibility(work: Work) -> PlausibilityReport:
     if relevant.sum() < LEAST_FACTS:
         return {"implausible": 0}
     taught = known.sum() >= LEAST_FACTS
-    judge = Judge(graph, numbering.words(db), relevant, (np.arange(len(relevant)) < len(known)) == taught)
+    judge = Judge(graph, numbering.words(db), relevant, np.arange(len(relevant)) < len(known) * taught)
 
     features = judge.describe(candidates)
     scorer = judge.learn(features, candidates.weight, new)

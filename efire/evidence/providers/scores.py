@@ -8,7 +8,8 @@ from efire.evidence.provider import Provider, Term, save_terms
 def weigh_scores(work: Work) -> None:
     """Measure how high, how often and how consistently each triple was scored."""
     [(sources, comparable)] = work.db.rows("SELECT sources, comparable FROM source_scales")
-    work.db.run("evidence/score_terms", sources=max(sources, 1), comparable=comparable)
+    scored = bool(work.db.rows("FROM support WHERE NOT unscored LIMIT 1"))
+    work.db.run("evidence/score_terms", sources=max(sources, 1), comparable=comparable, scored=scored)
     save_terms(work, "score_terms")
 
 
