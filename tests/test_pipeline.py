@@ -125,3 +125,13 @@ def test_the_reference_values_hold(shared_data, name, method):
     assert summary["ilp_objective"] == pytest.approx(expected[method]["ilp_objective"], abs=0.002)
     for metric in ("p25", "ap", "max_f1"):
         assert summary["metrics"][metric] == pytest.approx(expected[method][metric], abs=0.005)
+
+
+def test_a_result_that_is_sorted_in_slices_is_the_same(monkeypatch):
+    rows, constraints = random_case(1)
+    whole = efire.resolve(mentions_frame(rows), constraints=constraints_frame(constraints))
+    monkeypatch.setattr("efire.decide.rank.SLICE", 3)
+    sliced = efire.resolve(mentions_frame(rows), constraints=constraints_frame(constraints))
+    assert min(len(whole.facts), len(whole.rejected)) > 3
+    for table in ("facts", "doubtful", "rejected"):
+        pd.testing.assert_frame_equal(getattr(sliced, table), getattr(whole, table))

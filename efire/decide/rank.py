@@ -18,11 +18,14 @@ OPTIONAL_COLUMNS = {
     TYPE_COLUMNS: "FROM tags",
     PERIOD_COLUMNS: "FROM periods",
 }
+# Each file's rows, what orders them, and the table whose length bounds that.
 ROWS = {
-    "facts": "accepted WHERE NOT doubtful ORDER BY rank, id",
-    "doubtful": "accepted WHERE doubtful ORDER BY rank, id",
-    "rejected": "losers ORDER BY id",
+    "facts": ("(FROM accepted WHERE NOT doubtful)", "rank", "ranked"),
+    "doubtful": ("(FROM accepted WHERE doubtful)", "rank", "ranked"),
+    "rejected": ("losers", "id", "candidates"),
 }
+# Sorting named rows takes a kilobyte for each, so a long result is sorted a slice at a time.
+SLICE, MOST_SLICES = 2**20, 8
 
 
 class RankReport(TypedDict):
@@ -47,11 +50,16 @@ def rank(work: Work, first_stage: str, last_stage: str) -> RankReport:
     db.run("decide/results", first_stage=first_stage)
     unused = [name for group, query in OPTIONAL_COLUMNS.items() if not db.rows(f"{query} LIMIT 1") for name in group]
     unused += [name for name in db.columns("candidates") if not db.has("candidates", name)]
-    for table, rows in ROWS.items():
+    for table, (rows, order, counted) in ROWS.items():
         columns = ", ".join(
             identifier(name) for name in db.columns(f"FROM {rows}") if name not in (*unused, "id", "doubtful")
         )
-        db.write(f"(SELECT {columns} FROM {rows})", path := work.folder / f"{table}.parquet")
+        end, parts = db.value(f"SELECT count(*) FROM {counted}") + 1, []
+        for first in range(0, end, size := max(SLICE, end // MOST_SLICES + 1)):
+            parts.append(work.scratch / f"{table}-{first}.parquet")
+            among = f"{order} BETWEEN {first} AND {first + size - 1}"
+            db.write(f"(SELECT {columns} FROM {rows} WHERE {among} ORDER BY {order}, id)", parts[-1])
+        db.concatenate(parts, path := work.folder / f"{table}.parquet")
         db.view(table, path)
         db.write_for_spreadsheets(table, path.with_suffix(".csv"))
 

@@ -2,6 +2,7 @@
 
 import glob
 import re
+import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
@@ -143,6 +144,13 @@ class Database:
         options = f"FORMAT parquet, PARQUET_VERSION v2, WRITE_BLOOM_FILTER false, PRESERVE_ORDER {ordered}"
         options += f", ROW_GROUP_SIZE {row_group}, DICTIONARY_SIZE_LIMIT {row_group // 16}"
         self.execute(f"COPY (FROM {table}) TO {literal(path)} ({options})")
+
+    def concatenate(self, parts: Sequence[Path], path: Path) -> None:
+        """Make one Parquet file of several, which may be gone afterwards."""
+        if parts[1:]:
+            self.write(parquet_reader(parts), path)
+        else:
+            shutil.move(parts[0], path)
 
     def write_for_spreadsheets(self, table: str, path: Path) -> None:
         """Write CSV, or TSV by the suffix, in which no cell runs as a formula."""

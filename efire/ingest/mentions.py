@@ -1,6 +1,5 @@
 """Ingest each file of mentions, or each batch of small ones, on its own."""
 
-import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypedDict
 
-from efire.engine.database import constant, literal, parquet_reader
+from efire.engine.database import constant, literal
 from efire.engine.runner import Runner
 from efire.engine.source import Source, unpacked_name
 from efire.engine.steps import SETTING, Work, step
@@ -123,10 +122,7 @@ class _Ingestion:
     def join_parts(self) -> None:
         for name in {path.name for part in self.parts for path in part.iterdir()}:
             paths = [part / name for part in self.parts if (part / name).exists()]
-            if paths[1:]:
-                self.work.db.write(parquet_reader(paths), self.work.folder / name)
-            else:
-                shutil.move(paths[0], self.work.folder / name)
+            self.work.db.concatenate(paths, self.work.folder / name)
 
     def take(self, table: Table, sources: Sequence[Source]) -> None:
         folder = Path(tempfile.mkdtemp(dir=self.work.scratch))

@@ -7,7 +7,7 @@ SELECT id, key, mask::BIT AS barred,
 FROM entities LEFT JOIN barred_slots USING (id);
 
 CREATE TABLE live AS
-SELECT file, mention, s.id AS subject, r.id AS relation, o.id AS object, units(score) AS score, s.is_subject, o.is_object
+SELECT xor(file, mention) AS mention, s.id AS subject, r.id AS relation, o.id AS object, units(score) AS score, s.is_subject, o.is_object
 FROM (FROM scores ANTI JOIN repeats USING (file, mention)) scores
 JOIN (FROM relations JOIN relation_slots USING (id)) r ON r.key = scores.relation
 JOIN roles s ON s.key = scores.subject
@@ -39,7 +39,7 @@ CREATE TABLE on_open_pairs AS FROM live SEMI JOIN open_triples USING (subject, o
 CREATE VIEW pair_sums AS
 WITH related AS (
     SELECT subject, object, max(total) AS related
-    FROM (SELECT subject, object, sum(score::DOUBLE)::BIGINT AS total FROM on_open_pairs GROUP BY file, mention, subject, object)
+    FROM (SELECT subject, object, sum(score::DOUBLE)::BIGINT AS total FROM on_open_pairs GROUP BY mention, subject, object)
     GROUP BY ALL
 ), totals AS (
     SELECT id, sum(score)::DECIMAL(38) AS total FROM on_open_pairs JOIN open_triples USING (subject, relation, object) GROUP BY id
