@@ -7,7 +7,8 @@ from efire.constraints.entity_types import with_best_types, with_tags
 from efire.constraints.slots import Slots
 from efire.decide.finish import stored_columns
 from efire.engine.steps import SETTING, Work, step
-from efire.solver.problem import Flags, Indices, Problem, Weights, flags
+from efire.solver.arrays import Flags, Indices, flags, least
+from efire.solver.problem import Problem
 
 
 @step(reads="candidates chosen entities relations slots.npz", may_read="periods tags", may_write="chosen candidates")
@@ -33,7 +34,9 @@ def keep_whole(work: Work, *, keep_doubtful: bool = SETTING, min_precision: floa
     # A set that was cut to a precision takes no more.
     if not min_precision:
         free = np.flatnonzero(throughout(pinned | (contending & ~opposed(accepted))) & ~accepted)
-        accepted |= flags(free[_greedy(triples.problem.subset(free), unit[free], weight[free])], count)
+        weakest = least(unit[free], weight[free], unit.max() + 1, np.inf)
+        turn = np.argsort(np.argsort(-weakest, kind="stable"))[unit[free]]
+        accepted |= flags(free[_greedy(triples.problem.subset(free), turn)], count)
     kept, doubted = (
         np.flatnonzero(accepted & ~pinned),
         ~throughout(~doubtful) & (not keep_doubtful and not min_precision),
@@ -45,11 +48,17 @@ def keep_whole(work: Work, *, keep_doubtful: bool = SETTING, min_precision: floa
     db.write(f"(SELECT {stored_columns(db)} FROM whole_candidates)", work.folder / "candidates.parquet")
 
 
-def _greedy(problem: Problem, unit: Indices, weight: Weights) -> Flags:
-    """Take each unit that conflicts with nothing taken nor with itself, by the weight of its weakest triple."""
-    accepted, order = np.zeros(len(unit), bool), np.argsort(unit, kind="stable")
-    units = np.split(order, np.flatnonzero(np.diff(unit[order])) + 1) if len(unit) else []
-    for members in sorted(units, key=lambda members: -weight[members].min()):
-        accepted[members] = True
-        accepted[members] = not problem.opposed(accepted)[members].any()
+def _greedy(problem: Problem, turn: Indices) -> Flags:
+    """Take each unit in its turn, if it conflicts with nothing taken nor with itself.
+
+    Halving finds those that need no decision many at a time.
+    """
+    accepted = np.zeros(len(turn), bool)
+    if not problem.opposed(~accepted).any():
+        return ~accepted
+    if turn.min() < turn.max():
+        early = turn <= (turn.min() + turn.max()) // 2
+        accepted[early] = _greedy(problem.subset(np.flatnonzero(early)), turn[early])
+        late = ~early & ~np.isin(turn, turn[problem.opposed(accepted)])
+        accepted[late] = _greedy(problem.subset(np.flatnonzero(late)), turn[late])
     return accepted
