@@ -31,11 +31,18 @@ def entries_of(tool: Tool, rows: Rows, number: int, record: Any) -> list[Entry]:
             for name, value in values.items():
                 if type(value) not in _PLAIN:
                     values[name] = cell(name, value)
+                elif is_missing(name, value):
+                    values[name] = None
             kept = to_json(extra, fallback=str).decode() if extra else None
             entries.append((number, None, tool.whole_text, *map(values.get, fields), kept))
     except FAULTS as error:
         return [(number, explain_fault(tool.name, error), False, *blank)]
     return entries or [(number, NO_TRIPLE, True, *blank)]
+
+
+def is_missing(field: str | None, value: Any) -> bool:
+    """Python writes a DataFrame's gap as NaN. A score that is NaN is a fault."""
+    return value != value and field != "score"
 
 
 def explain_fault(tool: str, error: Exception) -> str:

@@ -37,6 +37,9 @@ def read_graphml(source: Source) -> Record:
                 defaults[holder].update(data(key, each.text) for each in element.findall("{*}default"))
         elif tag == "graph":
             graph["directed"] = graph["directed"] or element.get("edgedefault") != "undirected"
+        elif tag == "hyperedge":
+            # It is listed among the skipped rows.
+            graph["edges"].append(f"a hyperedge of {', '.join(end.get('node', '') for end in element)}")
         elif tag in defaults:
             given = [data(each.get("key", ""), each.text) for each in element.findall("{*}data") if not len(each)]
             own = {

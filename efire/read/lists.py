@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from efire.read.columns import Wanted
@@ -20,14 +21,19 @@ _POSITION = re.compile(r"\d+")
 _PROBABILITY = re.compile(r"[01]\.\d+")
 
 
-def unwrapped(record: Record) -> Record:
+def unwrapped(record: Record, wanted: Wanted) -> Record:
     """With the lists of a wrapper, as in {"id": 1, "output": {"triples": []}}, among its own keys."""
-    if record.keys().isdisjoint(LIST_KEYS):
-        for key, value in record.items():
-            if type(value) is dict and not value.keys().isdisjoint(LIST_KEYS):
-                return value | {each: own for each, own in record.items() if each != key}
+    chosen = _chosen(wanted)
+    if chosen in record or record.keys().isdisjoint(LIST_KEYS):
+        wrappers = [key for key, each in record.items() if type(each) is dict and not each.keys().isdisjoint(LIST_KEYS)]
+        wrappers = [key for key in wrappers if key == chosen or chosen not in record]
+        if key := _only([key for key in wrappers if _holds_triples(record[key], wanted)]) or next(iter(wrappers), None):
+            inner = dict(record[key])
+            if key == chosen:
+                inner[key] = inner.pop(list_key(inner, replace(wanted, column=())) or key, None)
+            return inner | {each: own for each, own in record.items() if each != key}
     # A table's cell, or a model's answer, holds its list as text.
-    for key in LIST_KEYS:
+    for key in (chosen,) if chosen else LIST_KEYS:
         if type(text := record.get(key)) is str and text.lstrip().startswith("["):
             return record | {key: parse_line(text)}
     return record
@@ -35,7 +41,7 @@ def unwrapped(record: Record) -> Record:
 
 def list_key(record: Record, wanted: Wanted) -> str | None:
     """The key that holds the triples. Beside them, `relations` may list no more than their names."""
-    if chosen := next((pair.partition("=")[2] for pair in wanted.column if pair.startswith("triples=")), None):
+    if chosen := _chosen(wanted):
         return chosen if chosen in record else None
     usual = [key for key in LIST_KEYS if key in record]
     if len(usual) == 1 and type(record[usual[0]]) is list and _first(record[usual[0]], dict, list):
@@ -47,16 +53,28 @@ def list_key(record: Record, wanted: Wanted) -> str | None:
             if first and (kind is list or has_ends(first, wanted)):
                 return key
     others = [key for key, value in record.items() if type(value) is list and _is_whole(_first(value, dict), wanted)]
-    if len(others) > 1:
-        raise LookupError(f"{' and '.join(map(repr, others))} each hold triples. Choose with --column triples=KEY.")
-    return next(iter(others or [key for key in usual if type(record[key]) is list or record[key] is None]), None)
+    return _only(others) or next((key for key in usual if type(record[key]) is list or record[key] is None), None)
+
+
+def _chosen(wanted: Wanted) -> str:
+    return next((pair.partition("=")[2] for pair in wanted.column if pair.startswith("triples=")), "")
+
+
+def _only(keys: list[str]) -> str | None:
+    if keys[1:]:
+        raise LookupError(
+            f"{' and '.join(map(repr, keys[:3]))}{' and more' * (len(keys) > 3)} each hold triples. "
+            "Choose with --column triples=KEY, or write a record for each text."
+        )
+    return next(iter(keys), None)
 
 
 def listed_triples(record: Record, wanted: Wanted, kind: type[Nodes]) -> Iterator[Found | str]:
     """Each triple, or why it is none."""
-    record = unwrapped(record)
+    record = unwrapped(record, wanted)
     key = list_key(record, wanted)
     if key is None or not isinstance(record[key], list | dict):
+        yield from _unlisted(record, wanted)
         return
     of_nodes = node_key(record, key)
     nodes = kind.of(record[of_nodes], record.get("tokens", record.get("text"))) if of_nodes else _NO_NODES
@@ -70,6 +88,19 @@ def listed_triples(record: Record, wanted: Wanted, kind: type[Nodes]) -> Iterato
             yield Found(_with_nodes(triple, nodes, wanted) if nodes else triple, text)
         except ValueError as error:
             yield str(error)
+
+
+def _unlisted(record: Record, wanted: Wanted) -> Iterator[Found | str]:
+    """Asked for a list, a language model may give its one triple, or a text."""
+    chosen = _chosen(wanted)
+    keys = [key for key in ((chosen,) if chosen else LIST_KEYS) if key in record]
+    for key in keys:
+        if type(given := record[key]) is dict and has_ends(given, wanted):
+            yield Found(given, _about_the_text({each: value for each, value in record.items() if each != key}))
+        elif isinstance(given, ValueError | str | dict) and given:
+            yield f"`{key}` is no list of triples: {given!s:.200}"
+    if not keys and has_ends(record, wanted):
+        yield Found(record)
 
 
 def _items(listed: Any) -> Any:
@@ -86,6 +117,11 @@ def _edges(listed: Any, wanted: Wanted) -> Iterator[tuple[Any, Any, Record]]:
 
 def _first(listed: Any, *kinds: type) -> Any:
     return next((item for item in _items(listed) if type(item) in kinds), None)
+
+
+def _holds_triples(wrapper: Record, wanted: Wanted) -> bool:
+    lists = (wrapper[key] for key in LIST_KEYS if key in wrapper)
+    return any(_first(each, list) or _is_whole(_first(each, dict), wanted) for each in lists)
 
 
 def _is_whole(triple: Record | None, wanted: Wanted) -> bool:

@@ -6,12 +6,26 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from efire.read.shapes import NAME_KEYS, SPAN, Record, cell, entity, is_counter, is_kb_id, joined, lifted
+from efire.read.shapes import (
+    NAME_KEYS,
+    SPAN,
+    Record,
+    cell,
+    entity,
+    is_counter,
+    is_given,
+    is_kb_id,
+    is_opaque,
+    joined,
+    lifted,
+    words,
+)
 
 NODE_KEYS = ("nodes", "entities", "vertices")
 # The types of the nodes that tools add for the text itself, and the links that only those have.
 TEXT_TYPES = ("Chunk", "Document", "text_chunk")
 _TEXT_LINKS = ("FROM_CHUNK", "FROM_DOCUMENT", "FIRST_CHUNK", "NEXT_CHUNK", "HAS_CHUNK", "HAS_ENTITY")
+_LONGEST_TYPE = 3
 # An id that is just as likely to be a value.
 _VALUE = re.compile(r"\d+|[a-zA-Z]")
 _SAME = re.compile(r"same.?as|coref|alias|duplicate", re.IGNORECASE)
@@ -42,10 +56,10 @@ class Nodes:
     def of(cls, listed: Any, text: Any = None) -> "Nodes":
         """A node with no name may be a span of the `text`, which is a string or a list of tokens."""
         nodes = cls()
-        keyed = listed.items() if type(listed) is dict else [(None, each) for each in listed]
-        typed = any(type(each) is dict and "label" in each and _is_named(each) for _, each in keyed)
-        for key, given in keyed:
-            nodes.add(entity(given, typed) if type(given) is dict else {"name": given}, key, text)
+        listed = _unkeyed(listed) if type(listed) is dict else listed
+        typed = any(type(each) is dict and "label" in each and _is_named(each) for each in listed)
+        for given in listed:
+            nodes.add(entity(given, typed) if type(given) is dict else {"name": given}, text)
         # Among ids that are names, 1999 is one too. Among counters, it is a node that lacks its name.
         nameless = [key for key, end in nodes.by_key.items() if "name" not in end]
         numbered = all(map(str.isdecimal, nameless))
@@ -55,22 +69,23 @@ class Nodes:
                 del nodes.by_key[key]["id"]
         return nodes
 
-    def add(self, node: Record, key: Any, text: Any) -> None:
-        key = _key(node) if key is None else key
-        name = node.get("name") or node.get("text")
+    def add(self, node: Record, text: Any) -> None:
+        key, name = _key(node), node["name"] if is_given(node.get("name")) else node.get("text")
         match name, node:
             case None, {"start": int(start), "end": int(stop)} | {"start_offset": int(start), "end_offset": int(stop)}:
                 name = text[start:stop] if type(text) in (list, str) else None
             case [int(), *_], _:
                 name = None
-        name = name and joined(name)
+        name = joined(name) if is_given(name) and name == name else None
         end = as_end(key, name, node.get("type"))
         if key is None:
             self.by_position.append(end)
         else:
             self.by_key.setdefault(str(key), end)
             if is_counter(key):
-                self.counters.add(_pattern(key))
+                letters, length = _pattern(key)
+                # n10 may follow n9, but 10 is as likely a value.
+                self.counters |= {(letters, length), (letters, length + bool(letters and length > len(letters)))}
             if end.get("type") in TEXT_TYPES and node.get("text") and not node.get("name"):
                 self.passages.add(str(key))
             elif name and "id" not in end:
@@ -121,7 +136,7 @@ class Nodes:
         if type(given) is not dict:
             return node
         own = {part: value for part, value in entity(given).items() if part not in ("id", "text")}
-        return own | node | ({"type": own["type"]} if own.get("type") else {})
+        return own | node | ({"type": own["type"]} if is_given(own.get("type")) else {})
 
     def find(self, key: Any, bare: bool, counted: bool, named: bool) -> Record | None:
         """An end that is `bare` is the key alone, and may be a value."""
@@ -151,6 +166,23 @@ def node_key(record: Record, triples: str) -> str | None:
     lists = ((key, each[0]) for key, each in record.items() if type(each) is list and each and key != triples)
     others = (key for key, first in lists if type(first) is dict and first.keys() >= {"id", "name"})
     return next(usual, None) or next(others, None)
+
+
+def _unkeyed(keyed: Record) -> list[Any]:
+    """The keys may be ids, as in {"e1": "Ana"}, types, as in {"person": ["Ana"]}, or names, as in {"Ana": "person"}."""
+    are_ids = 2 * sum(is_opaque(key) or bool(words(key) & words(each)) for key, each in keyed.items()) > len(keyed)
+    nodes: list[Any] = []
+    for key, each in keyed.items():
+        if type(each) is dict:
+            nodes.append(each | {"id": key})
+        elif type(each) is list and not is_opaque(key):
+            nodes += [{"type": key} | (one if type(one) is dict else {"name": one}) for one in each]
+        elif are_ids:
+            nodes.append({"id": key, "name": each})
+        else:
+            # More words are a description.
+            nodes.append({"name": key, "type": each if len(words(each)) <= _LONGEST_TYPE else None})
+    return nodes
 
 
 def _is_named(node: Record) -> bool:

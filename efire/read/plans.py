@@ -78,9 +78,9 @@ class Plan:
         kind, needs = type_of(outline, self.kinds), self.reading.trace.conditions + self._needs()
         fitting = f"regexp_full_match(line, {literal(rf'[ ]*{pattern_of(outline, self.kinds)}[ ]*')})"
         picked = f"CASE WHEN {fitting} THEN try(from_json(line, to_json({literal(kind)}))) END"
-        # The cast takes an object or a list for text.
+        # The cast takes an object, a list or NaN for text.
         texts = [steps for steps, part in self.parts if part == PLAIN and self.kinds.get(steps) != "DOUBLE"]
-        plain = [(steps, f"ascii({paths[steps]}) NOT IN (91, 123)") for steps in texts]
+        plain = [(steps, f"ascii({paths[steps]}) NOT IN (91, 123) AND {paths[steps]} <> 'NaN'") for steps in texts]
         # No name is such a text either.
         used = (fields.get(name) for fields, _ in self.reading.lists.values() for name in TRIPLE)
         named = self.reading.trace.spelt_out(" ".join(map(_sql, used)))
@@ -210,7 +210,10 @@ def _field(name: str, value: Any, loop: Steps) -> Any:
         [token] = value
         if token.steps[-1] != EACH:
             raise Irregular
-        value = Traced(f"array_to_string({token.trace.paths[token.steps[:-1]]}, ' ')", token.steps[:-1], token.trace)
+        steps, trace = token.steps[:-1], token.trace
+        value = Traced(trace.column(steps, f"array_to_string({trace.paths[steps]}, ' ')"), steps, trace)
+        # The cast takes a list of tokens for one token.
+        value.require(f"""NOT contains({value.sql}, '["')""")
     if type(value) is not str and loop_of(value.steps) not in (loop, ()):
         raise Irregular
     return value

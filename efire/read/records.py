@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import duckdb
@@ -13,12 +13,13 @@ from efire.engine.database import Database, literal
 from efire.engine.source import Source
 from efire.errors import InputError
 from efire.read.columns import Wanted
-from efire.read.entries import entries_of
+from efire.read.entries import entries_of, is_missing
 from efire.read.grid import MAX_COLUMNS, Entry, Grid, Parsed, show_rows
 from efire.read.json_files import as_record, first_record, records, show_lines
 from efire.read.lists import LIST_KEYS
 from efire.read.outlines import Irregular, type_of
-from efire.read.shapes import Record, Rows, for_records
+from efire.read.regular import SAMPLE_RECORDS, open_regular, sample_of
+from efire.read.shapes import Record, Rows, for_records, has_ends
 from efire.read.tools import TOOLS, DocREDResult, Lists, Tool
 
 Read = Callable[[], Iterable[tuple[int, Any]]]
@@ -34,10 +35,9 @@ def open_json(db: Database, source: Source, wanted: Wanted) -> Grid:
     first = first_record(source)
     with suppress(*_REFUSALS):
         kind = _tool_for(first, wanted, source) if isinstance(first, dict) else Lists
-        if kind is None and show_lines(db, source):
-            return _open_flat(db, source, first)
-        if kind and kind.traceable and source.file.stat().st_size > REGULAR_BYTES and show_lines(db, source):
-            return _open_regular(db, source, wanted)
+        suits_duckdb = kind is None or (kind.traceable and source.file.stat().st_size > REGULAR_BYTES)
+        if suits_duckdb and show_lines(db, source):
+            return _open_lines(db, source, wanted)
     return parse_json(db, source, wanted).load(db)
 
 
@@ -67,18 +67,18 @@ def parse_records(db: Database, source: Source, wanted: Wanted, read: Read) -> P
     """Read records as the tool's that wrote the first one with something in it."""
     tool, first = _tool(db, source, wanted, read)
     if tool is None:
-        return _parse_objects(source, read)
+        return _parse_objects(source, wanted, read)
     rows = Rows(tool.wanted, tool.whole_text)
     entries = chain.from_iterable(entries_of(tool, rows, *each) for each in read())
     return Parsed(entries, len(tool.wanted.fields) + 1, lambda: _grid(tool, rows, first))
 
 
-def _open_regular(db: Database, source: Source, wanted: Wanted) -> Grid:
-    from efire.read.regular import open_regular, sample_of
-
+def _open_lines(db: Database, source: Source, wanted: Wanted) -> Grid:
     sample = sample_of(db)
     tool, first = _tool(db, source, wanted, lambda: [(row, as_record(record)) for row, record in sample])
-    if tool is None or not tool.traceable or len(sample) < _FEWEST:
+    if tool is None:
+        return _open_flat(db, source, wanted, first)
+    if not tool.traceable or len(sample) < _FEWEST:
         raise Irregular
     rows = Rows(tool.wanted, tool.whole_text)
     regular = open_regular(db, tool, sample, rows)
@@ -89,7 +89,14 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
     def objects() -> Iterator[Record]:
         return (record for _, record in read() if isinstance(record, dict))
 
-    first: Record = next((record for record in objects() if not _is_empty(record, wanted)), {"triples": []})
+    def is_known(record: Record) -> bool:
+        return "subject" not in wanted.required or bool(_tool_for(record, wanted, source)) or _is_flat(record, wanted)
+
+    def filled() -> Iterator[Record]:
+        return islice((record for record in objects() if not _is_empty(record, wanted)), SAMPLE_RECORDS)
+
+    # A file may well begin with a call that failed, or a text in which nothing was found.
+    first: Record = next(filter(is_known, filled()), None) or next(filled(), {"triples": []})
     if (kind := _tool_for(first, wanted, source)) is None:
         return None, first
     documents = _documents(db, source) if kind is DocREDResult else {}
@@ -97,6 +104,10 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
         return kind(for_records(wanted), objects, documents), first
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from None
+
+
+def _is_flat(record: Record, wanted: Wanted) -> bool:
+    return has_ends(record, for_records(wanted))
 
 
 def _is_empty(record: Record, wanted: Wanted) -> bool:
@@ -138,9 +149,8 @@ def _documents(db: Database, source: Source) -> dict[str, list[Record]]:
     return {title: from_json(listed) for title, listed in db.rows("SELECT document, entities FROM document_entities")}
 
 
-def _open_flat(db: Database, source: Source, first: Record) -> Grid:
+def _open_flat(db: Database, source: Source, wanted: Wanted, first: Record) -> Grid:
     """Every value is read as text, since DuckDB would take a name for a date."""
-
     header = _header(source, [first])
     try:
         _load_flat(db, header, f"line::JSON::{type_of(dict.fromkeys(header), {})}")
@@ -149,6 +159,10 @@ def _open_flat(db: Database, source: Source, first: Record) -> Grid:
             raise Irregular from None
         header = _header(source, db.rows("SELECT DISTINCT unnest(json_keys(line)) FROM lines"))
         _load_flat(db, header, f"from_json(line, to_json({literal(type_of(dict.fromkeys(header), {}))}))")
+    # Only Python can tell a missing value from a name that is spelt NaN.
+    fields = [f"c{index}" for name, index in wanted.locate(header, source.name).items() if name != "score"]
+    if fields and db.rows(f"FROM parsed WHERE 'NaN' IN ({', '.join(fields)}) LIMIT 1"):
+        raise Irregular
     return Grid("JSON", header)
 
 
@@ -160,20 +174,23 @@ def _load_flat(db: Database, header: tuple[str, ...], record: str) -> None:
     show_rows(db, "parsed", "row", names)
 
 
-def _parse_objects(source: Source, read: Read) -> Parsed:
+def _parse_objects(source: Source, wanted: Wanted, read: Read) -> Parsed:
     """The slow way to read a flat table."""
     header = _header(source, (record for _, record in read() if isinstance(record, dict)))
+    fields = {header[index]: name for name, index in wanted.locate(header, source.name).items()}
 
     def entry(number: int, record: Any) -> Entry:
         if isinstance(record, dict):
-            return number, None, False, *(_text(record.get(key)) for key in header)
+            return number, None, False, *(_text(fields.get(key), record.get(key)) for key in header)
         fault = record if isinstance(record, ValueError) else f"{record!r:.80} is not an object. Correct it."
         return number, fault, False, *[None] * len(header)
 
     return Parsed((entry(*each) for each in read()), len(header), lambda: Grid("JSON", header))
 
 
-def _text(value: Any) -> Any:
+def _text(field: str | None, value: Any) -> Any:
+    if is_missing(field, value):
+        return None
     return to_json(value, fallback=str).decode() if isinstance(value, dict | list | bool) else value
 
 

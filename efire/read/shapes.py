@@ -48,6 +48,15 @@ class Tokens(list[Any]):
     """A list that is one text."""
 
 
+def is_given(value: Any) -> bool:
+    """0 is a name too."""
+    return type(value) in (int, float, bool) or bool(value)
+
+
+def words(text: Any) -> set[str]:
+    return set(re.findall(r"[^\W_]+", str(text).lower()))
+
+
 def is_kb_id(value: Any) -> bool:
     return fits(_KB_ID, value)
 
@@ -56,7 +65,7 @@ def is_counter(value: Any) -> bool:
     return fits(_COUNTER, value)
 
 
-def _is_opaque(value: Any) -> bool:
+def is_opaque(value: Any) -> bool:
     return fits(_OPAQUE, value)
 
 
@@ -109,7 +118,7 @@ def _label_is_name(node: Record) -> bool:
     """A label is a type, but for a node that nothing else names, or that has its type beside it."""
     if any(SPAN.fullmatch(key) for key in node if key != "pos"):
         return False
-    return "id" not in node or _is_opaque(node["id"]) or ("type" in node and not fits(_NAME, node["id"]))
+    return "id" not in node or is_opaque(node["id"]) or ("type" in node and not fits(_NAME, node["id"]))
 
 
 def flattened(triple: Record, local_ids: bool) -> Record:
@@ -120,7 +129,7 @@ def flattened(triple: Record, local_ids: bool) -> Record:
             flat[key] = value
             continue
         parts = entity(value)
-        if local_ids and "id" in parts and parts.get("name", parts.get("text")) and is_counter(parts["id"]):
+        if local_ids and "id" in parts and is_given(parts.get("name", parts.get("text"))) and is_counter(parts["id"]):
             del parts["id"]
         for part, each in parts.items():
             flat[f"{key}.{part}"] = each

@@ -3,8 +3,8 @@
 It need not name their fields, which are found as a table's columns are. To read another tool, add its reader to TOOLS.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -14,7 +14,7 @@ from efire.errors import InputError
 from efire.read.columns import Wanted
 from efire.read.lists import LIST_KEYS, NOT_A_TRIPLE, list_key, listed_triples, unwrapped
 from efire.read.nodes import Nodes
-from efire.read.shapes import BAGS, Found, Record, flattened, has_ends, is_kb_id, layout_of
+from efire.read.shapes import BAGS, Found, Record, flattened, has_ends, is_kb_id, layout_of, words
 from efire.read.traced import least, unless
 
 _SAMPLE = 1000
@@ -61,7 +61,7 @@ class Lists(Tool):
     @classmethod
     def matches(cls, record: Record, wanted: Wanted) -> bool:
         # One triple may have `links` of some other kind, and a text with triples may have a `from` and a `to`.
-        key = list_key(unwrapped(record), wanted)
+        key = list_key(unwrapped(record, wanted), wanted)
         return key is not None and (key in LIST_KEYS[:3] or not has_ends(record, wanted))
 
     def triples(self, record: Record) -> Iterator[Found | str]:
@@ -125,7 +125,7 @@ class GLiNER2(Tool):
 
     def triples(self, record: Record) -> Iterator[Found | str]:
         text = without(record, "relation_extraction")
-        for relation, pairs in (record["relation_extraction"] or {}).items():
+        for relation, pairs in (record.get("relation_extraction") or {}).items():
             for pair in pairs or ():
                 match pair:
                     case [head, tail] | {"head": head, "tail": tail}:
@@ -154,20 +154,23 @@ class ReLiK(Tool):
     @cached_property
     def linked(self) -> bool:
         """Most links share a word with their spans, and hardly any type does."""
-        triplets = (each for record in self.records() for each in self._triplets(record))
-        spans = [span for each in islice(triplets, _SAMPLE) for span in self._spans(each) if span[0] != _NO_LINK]
-        alike = sum(is_kb_id(label) or not _words(label).isdisjoint(_words(text)) for label, text in spans)
+        spans = [(label, text) for label, text in islice(self._all_spans(), _SAMPLE) if label != _NO_LINK]
+        alike = sum(is_kb_id(label) or not words(label).isdisjoint(words(text)) for label, text in spans)
         return 2 * alike >= len(spans)
+
+    def _all_spans(self) -> Iterator[tuple[Any, Any]]:
+        """A broken record is reported when it is read."""
+        for record in self.records():
+            with suppress(*FAULTS):
+                yield from ((label, text) for each in self._triplets(record) for label, text in self._spans(each))
 
     def triples(self, record: Record) -> Iterator[Found | str]:
         about = without(record, "triplets", "triples")
         for triplet in self._triplets(record):
-            subject, object_ = (
-                {"name": text, "id" if self.linked else "type": unless(label, _NO_LINK)}
-                for label, text in self._spans(triplet)
-            )
             _, relation, _, score = _parts(triplet, "subject", "label", "object", "confidence")
-            triple = {"subject": subject, "relation": relation, "object": object_, "score": score}
+            triple = {"relation": relation, "score": score}
+            for end, (label, text) in zip(("subject", "object"), self._spans(triplet), strict=True):
+                triple |= {f"{end}.name": text, f"{end}.{'id' if self.linked else 'type'}": unless(label, _NO_LINK)}
             yield Found(triple, about)
 
     @staticmethod
@@ -184,10 +187,6 @@ class ReLiK(Tool):
 def _parts(given: Any, *keys: str) -> list[Any]:
     """Of a named tuple, saved as an object or as an array."""
     return [given[key] for key in keys] if type(given) is dict else list(given)
-
-
-def _words(text: Any) -> set[str]:
-    return set(re.findall(r"[^\W_]+", str(text).lower()))
 
 
 class CoreNLP(Tool):

@@ -107,7 +107,10 @@ STRANGE = [
     "[MASK]",
     "[]",
     1999,
+    0,
     True,
+    False,
+    float("nan"),
     [],
     {},
     ["a", "b"],
@@ -189,6 +192,22 @@ def test_odd_records_are_read_as_python_reads_them(save, monkeypatch, shape):
         spoil(record, draw)
     text = "\n".join([*map(json.dumps, lines[:50]), "", " ", '{"cut', *map(json.dumps, lines[50:])])
     compared(save("m.jsonl", text), monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("shape", "old", "new"),
+    [
+        ("arrays", '"r"', "NaN"),
+        ("OpenNRE", '"token": [', '"token": [["a", "b"], '),
+        ("ReLiK", '"triplets": [', '"triplets": [{}, '),
+        ("local ids", '"name": ', '"name": 0, "text": '),
+    ],
+)
+def test_one_odd_record_among_many(save, monkeypatch, shape, old, new):
+    """With no other odd one, the faster query does not fail."""
+    lines = [json.dumps(each) for each in lines_of(shape, random.Random(0), 30)]
+    monkeypatch.setattr(regular, "SAMPLE_RECORDS", 30)
+    compared(save("m.jsonl", "\n".join([*lines, lines[0].replace(old, new, 1)])), monkeypatch)
 
 
 def test_a_second_shape_gets_a_plan_of_its_own(save, monkeypatch):

@@ -167,6 +167,54 @@ def test_a_language_model_s_gaps_and_repeats_are_counted_and_stop_nothing(ingest
     assert set(read.scores("document, sentence")) == {("d1", "A and B.")}
 
 
+@pytest.mark.parametrize("first", [{"id": 1, "error": "timeout"}, {"output": None}, {"facts": []}, {"entities": {}}])
+def test_a_file_may_begin_with_a_record_that_says_nothing(triples, save, first):
+    for record in ({"output": {"triples": [REBEL]}}, {"relation_extraction": {"born in": [["Ada", "London"]]}}):
+        assert triples(save("m.jsonl", [first, record])) == [BORN[:3]]
+
+
+def test_a_lone_triple_among_lists_is_read_and_a_cut_answer_is_named(ingested, save):
+    lines = [{"triples": [REBEL]}, REBEL | {"head": "Bo"}, {"triples": REBEL | {"head": "Cy"}}, {"triples": '[{"head'}]
+    read = ingested(save("m.jsonl", lines))
+    assert read.scores("subject") == [("Ada",), ("Bo",), ("Cy",)]
+    assert "not valid JSON" in read.query("SELECT reason FROM skipped")[0][0]
+
+
+def test_two_wrappers_of_triples_need_a_choice(ingested, save):
+    record = {"counts": {"triples": 1}, "pred": {"triples": [REBEL]}}
+    assert ingested(save("one.jsonl", [record])).scores() == [BORN]
+    path = save("two.jsonl", [{"gold": {"triples": [["a", "r", "b"]]}} | record])
+    with pytest.raises(InputError, match="'gold' and 'pred' each hold triples"):
+        ingested(path)
+    assert ingested(path, column=("triples=pred",)).scores() == [BORN]
+
+
+@pytest.mark.parametrize(
+    "entities",
+    [{"Ada": "person", "London": "city"}, {"person": ["Ada"], "city": ["London"]}, {"Ada": {"label": "person"}}],
+)
+def test_the_keys_of_entities_may_be_names_or_types(ingested, save, entities):
+    read = ingested(save("m.jsonl", [{"entities": entities, "triples": [REBEL, ["Ada", "is", "person"]]}]))
+    assert read.scores("subject, subject_type, object") == [("Ada", "person", "London"), ("Ada", "person", "person")]
+
+
+def test_an_id_past_the_last_node_is_no_entity(triples, save):
+    nodes = [{"id": "n8", "name": "Ada"}, {"id": "n9", "name": 0}]
+    record = {"nodes": nodes, "edges": [{"source": "n8", "target": end, "type": "r"} for end in ("n9", "n10")]}
+    assert triples(save("m.jsonl", [record])) == [("Ada", "r", "0")]
+
+
+def test_one_broken_record_of_relik_s_spoils_no_other(triples, save):
+    sound = {"triplets": [[[0, 3, "PER", "Ada"], "born in", [9, 15, "LOC", "London"], 0.5]]}
+    assert triples(save("m.jsonl", [sound, {"triplets": [{}]}]), skip_bad_rows=True) == [BORN[:3]]
+
+
+def test_nan_is_a_gap_and_no_name(triples, save):
+    found = [REBEL | {"tail": "NaN"}, REBEL | {"tail": float("nan")}]
+    for lines in (found, [{"triples": found}]):
+        assert triples(save("m.jsonl", lines), skip_bad_rows=True) == [("Ada", "born in", "NaN")]
+
+
 def test_a_malformed_record_is_named(ingested, save):
     with pytest.raises(InputError, match=r"m.jsonl, row 2: the relation of .* is empty"):
         ingested(save("m.jsonl", [GLIREL, {"head_text": "a", "tail_text": "b"}]))
