@@ -141,7 +141,7 @@ class _Sorter:
                 if type(node) is pyoxigraph.Literal and (usual := USUAL.get(node.datatype.value)):
                     # The spelling stays, since the mentions may have it too.
                     if (plain := usual(value)) != value:
-                        yield "same", value, term, plain
+                        yield "spelling", value, term, plain
                     if day := day_of(plain):
                         yield "name", value, _NAMING[f"{_SKOS}altLabel"], day
             elif use == "schema":

@@ -15,8 +15,8 @@ _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)T00:00:00Z?")
 
 
 def _number(text: str) -> str:
-    """1.50, +1.5 and 15e-1 as 1.5."""
-    return format(_EXACT.normalize(_EXACT.create_decimal(text)), "f") if _NUMBER.fullmatch(text) else text
+    """1.50, +1.5 and 15e-1 as 1.5, and -0 as 0."""
+    return format(_EXACT.plus(_EXACT.create_decimal(text)).normalize(_EXACT), "f") if _NUMBER.fullmatch(text) else text
 
 
 def _moment(text: str) -> str:

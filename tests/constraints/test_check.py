@@ -72,6 +72,8 @@ def test_a_check_against_nothing_is_refused(tmp_path, capsys):
         (":c :b 1.5, 1.50, 15e-1 . :d :b 100, +100, 100.0 .", 0),
         (':c :b "1.5", "1.50" .', 1),
         (":c :b 1.50, 1.510 .", 1),
+        (':c :b 0, -0.0, 0.00 . :d :b 1.10, 1.1 . :e :version "1.10" .', 0),
+        (':c :b "1.10", "1.1" . :d :price 1.10 .', 1),
         (':c :b true, "1"^^xsd:boolean . :d :b false, "0"^^xsd:boolean .', 0),
         (':c :b true, 1 . :d :b "1"^^xsd:boolean .', 1),
         (':c :b "2020-01-02T00:00:00Z"^^xsd:dateTime, "2020-01-01T24:00:00.00+00:00"^^xsd:dateTime .', 0),

@@ -202,3 +202,11 @@ def test_a_kb_may_hold_only_names(tmp_path):
     kb = turtle(tmp_path, f':e1 rdfs:label "Big Apple"; {SKOS} "Gotham" .')
     result = efire.resolve(triples([("Ana", "in", "Big Apple"), ("Bo", "in", "Gotham")]), kb=kb)
     assert set(result.facts.object) == {"Big Apple"}
+
+
+@pytest.mark.slow
+def test_check_knows_a_property_of_wikidata_s_by_either_iri(tmp_path):
+    wd, wdt = (f"<http://www.wikidata.org/{path}/P19>" for path in ("entity", "prop/direct"))
+    for used, described in ((wdt, wd), (wd, wdt)):
+        schema = turtle(tmp_path, f"{described} a owl:FunctionalProperty .", "s.ttl")
+        assert status("check", turtle(tmp_path, f":a {used} :b, :c ."), "--constraints", schema) == 1
