@@ -21,6 +21,12 @@ def _longest_line(source: Source) -> int:
     return MAX_JSON_BYTES if source.suffix == ".json" else MAX_LINE_BYTES
 
 
+def refuse_endless_line(source: Source) -> None:
+    """To meet the limit of a .json file while reading its line would take gigabytes."""
+    if source.suffix == ".json" and has_long_line(source, MAX_JSON_BYTES // BLOCK_BYTES + 1):
+        raise InputError(f"{source.name}: a line is past the limit of {MAX_JSON_BYTES:,} bytes. Write JSON Lines.")
+
+
 def records(source: Source) -> Iterator[tuple[int, Any]]:
     """Each line or item with its number. A line that cannot be parsed comes as its error."""
     lines = source.lines(_longest_line(source))

@@ -15,7 +15,7 @@ from efire.errors import InputError
 from efire.read.columns import Wanted
 from efire.read.entries import entries_of, is_missing
 from efire.read.grid import MAX_COLUMNS, Entry, Grid, Parsed, show_rows
-from efire.read.json_files import as_record, first_record, records, show_lines
+from efire.read.json_files import as_record, first_record, records, refuse_endless_line, show_lines
 from efire.read.lists import LIST_KEYS
 from efire.read.outlines import Irregular, type_of
 from efire.read.regular import SAMPLE_RECORDS, open_regular, sample_of
@@ -32,6 +32,7 @@ _REFUSALS = (duckdb.InvalidInputException, duckdb.BinderException, duckdb.Parser
 
 
 def open_json(db: Database, source: Source, wanted: Wanted) -> Grid:
+    refuse_endless_line(source)
     first = first_record(source)
     with suppress(*_REFUSALS):
         kind = _tool_for(first, wanted, source) if isinstance(first, dict) else Lists
@@ -89,14 +90,12 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
     def objects() -> Iterator[Record]:
         return (record for _, record in read() if isinstance(record, dict))
 
-    def is_known(record: Record) -> bool:
-        return "subject" not in wanted.required or bool(_tool_for(record, wanted, source)) or _is_flat(record, wanted)
-
     def filled() -> Iterator[Record]:
         return islice((record for record in objects() if not _is_empty(record, wanted)), SAMPLE_RECORDS)
 
     # A file may well begin with a call that failed, or a text in which nothing was found.
-    first: Record = next(filter(is_known, filled()), None) or next(filled(), {"triples": []})
+    known = (record for record in filled() if _is_known(record, wanted, source))
+    first: Record = next(known, None) or next(filled(), {"triples": []})
     if (kind := _tool_for(first, wanted, source)) is None:
         return None, first
     documents = _documents(db, source) if kind is DocREDResult else {}
@@ -106,7 +105,9 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
         raise InputError(f"{source.name}: {error}") from None
 
 
-def _is_flat(record: Record, wanted: Wanted) -> bool:
+def _is_known(record: Record, wanted: Wanted, source: Source) -> bool:
+    if "subject" not in wanted.required or _tool_for(record, wanted, source):
+        return True
     return has_ends(record, for_records(wanted))
 
 

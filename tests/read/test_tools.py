@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from efire import InputError
+from efire.read import json_files
 
 ADA, LONDON = {"name": "Ada", "id": "Q7259", "pos": [0, 3]}, {"name": "London", "id": "Q84", "pos": [9, 15]}
 REBEL = {"head": "Ada", "type": "born in", "tail": "London"}
@@ -213,6 +214,12 @@ def test_nan_is_a_gap_and_no_name(triples, save):
     found = [REBEL | {"tail": "NaN"}, REBEL | {"tail": float("nan")}]
     for lines in (found, [{"triples": found}]):
         assert triples(save("m.jsonl", lines), skip_bad_rows=True) == [("Ada", "born in", "NaN")]
+
+
+def test_an_endless_line_of_json_is_refused_unread(triples, save, monkeypatch):
+    monkeypatch.setattr(json_files, "MAX_JSON_BYTES", 1000)
+    with pytest.raises(InputError, match="past the limit of 1,000 bytes"):
+        triples(save("m.json", json.dumps([REBEL] * 100)))
 
 
 def test_a_malformed_record_is_named(ingested, save):
