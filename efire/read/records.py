@@ -95,7 +95,7 @@ def _tool(db: Database, source: Source, wanted: Wanted, read: Read) -> tuple[Too
 
     # A file may well begin with a call that failed, or a text in which nothing was found.
     known = (record for record in filled() if _is_known(record, wanted, source))
-    first: Record = next(known, None) or next(filled(), {"triples": []})
+    first: Record = next(chain(known, filled()), {"triples": []})
     if (kind := _tool_for(first, wanted, source)) is None:
         return None, first
     documents = _documents(db, source) if kind is DocREDResult else {}
