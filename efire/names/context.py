@@ -99,6 +99,7 @@ class Context:
         places = total(self.places.shared(one, other)[0])
         placed = (self.places.sizes[one] > 0) & (self.places.sizes[other] > 0)
         typed = (self.types.sizes[one] > 0) & (self.types.sizes[other] > 0)
+        subjects = self.subjects[one].astype(int) + self.subjects[other]
         return {
             "facts": np.log1p(facts),
             "unique_value": np.minimum(unique_values, 1),
@@ -106,9 +107,10 @@ class Context:
             "neighbours": np.log1p(neighbours),
             "share": shared / (fewest + 1),
             # Two values of one slot may be rivals, as Canada and Air Canada are for someone's employer.
-            "one_slot": ((shared == 1) & (as_objects > 0) & (facts == 0)).astype(float),
+            # Two values of one subject say no more.
+            "one_slot": ((shared == 1) & ((as_objects > 0) | (subjects == 0)) & (facts == 0)).astype(float),
             "slots": slots,
-            "subjects": (self.subjects[one] & self.subjects[other]).astype(float),
+            "subjects": (subjects == 2).astype(float),
             "alias": self.aliases.has(one, other).astype(float),
             "linked": linked * self.link_weight,
             "rivals": np.log1p(total(pair, rivals)),

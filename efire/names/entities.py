@@ -35,6 +35,7 @@ DOUBTS = {
 }
 # A cluster keeps the fuller name of these, unless that is far the rarer.
 CUT_SHORT = (Likeness.ACCENTS, Likeness.ACCENTED_WORD, Likeness.ACRONYM, Likeness.INITIALS)
+_STRAY = re.compile(r" ['’]s?$|[,;:]$")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -250,11 +251,13 @@ class Merger:
 
 def _care(text: str) -> float:
     """A sentence's "the" gets into a name by accident, and the stops of initials are dropped by accident."""
-    return (0.25 if text.startswith("the ") else 1) * (2 if re.search(r"\b[^\W\d]\.", text) else 1)
+    return (0.25 if text.startswith("the ") else 1) * (2 if re.search(r"\b[^\W\d]\..", text) else 1)
 
 
 def _is_untidy(text: str) -> bool:
-    """Whether a bracket or a quote is left open, as when a model's answer was cut in the wrong place."""
+    """Whether a bracket or a quote is left open, or a mark is stray, as when a model's answer was cut badly."""
+    if _STRAY.search(text):
+        return True
     return text.count("(") != text.count(")") or text.find(")") < text.find("(") or text.count('"') % 2 == 1
 
 

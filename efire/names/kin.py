@@ -29,10 +29,13 @@ def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags
     namesakes = alike(*_NAMESAKES) | (alike(Likeness.ACCENTS) & has("single"))
     kin |= namesakes & has("shared") & (telling == 0)
     kin |= namesakes & has("contested") & (contested >= telling) & ~has("places")
+    # Ajax and Ajax (amateurs): a text that has both may be telling them apart.
+    kin |= alike(Likeness.QUALIFIER) & has("contested") & (3 * contested >= telling)
     kin |= alike(*_PERSONAL) & (contested > telling) & ~has("places")
     kin &= not habits.shortening
     # A father and his Jr; Walt Disney and his company.
-    kin |= has("numeral") | (alike(Likeness.LEGAL_FORM) & has("one_person"))
+    kin |= has("numeral") | (alike(Likeness.LEGAL_FORM, Likeness.COMPANY) & has("one_person"))
+    kin |= alike(Likeness.COMPANY) & has("place")
 
     # Tulane is Tulane University if it is a university, was founded when that was, or is no town or person.
     borne_out = (telling > 1) & ~has("contested")

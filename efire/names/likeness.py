@@ -17,6 +17,7 @@ TITLES = frozenset("dr mr ms prof professor sir dame president senator governor 
 _FORMULA = re.compile(r"[^\W\d_]\d|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z]{2}")
 _OF_PLACES = frozenset(("fort", "san", "santa", "st"))
 _DASHED = re.compile(r"[-–—/] \w+$")
+_INITIAL = re.compile(r"\b([^\W\d_])\.(?=[^\W\d_]\b)")
 _VOWELS = frozenset("aeiouy")
 _DOUBLED = re.compile(r"(.)\1")
 # A comma before "and" is a list's, as in "Earth, Wind and Fire".
@@ -31,6 +32,7 @@ class Likeness(IntEnum):
     ARTICLE = auto()
     LEGAL_FORM = auto()
     OTHER_LEGAL_FORM = auto()
+    COMPANY = auto()
     ACCENTS = auto()
     ACCENTED_WORD = auto()
     SPACING = auto()
@@ -64,6 +66,7 @@ PRIORS = {
     Likeness.ARTICLE: (4.0, "the same but for an article"),
     Likeness.LEGAL_FORM: (4.0, "the same but for a legal form"),
     Likeness.OTHER_LEGAL_FORM: (-0.5, "one name with two legal forms"),
+    Likeness.COMPANY: (1.0, 'the same but for "Company"'),
     Likeness.ACCENTS: (3.5, "the same without accents"),
     Likeness.ACCENTED_WORD: (1.0, "one word with and without accents"),
     Likeness.SPACING: (3.5, "the same but for spacing"),
@@ -104,6 +107,9 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
     found = [Likeness.SPELLING]
     if one.legal_form != two.legal_form:
         found.append(Likeness.OTHER_LEGAL_FORM if one.legal_form and two.legal_form else Likeness.LEGAL_FORM)
+        # The Hudson's Bay Company is named after another thing.
+        if (name if one.legal_form else other).casefold().endswith("company"):
+            found.append(Likeness.COMPANY)
     if one.article != two.article:
         found.append(Likeness.ARTICLE)
     if (text == bare) != (other_text == other_bare):
@@ -130,8 +136,11 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
         # Nor is SARS, as CEOs is.
         ordinary = is_ordinary(one.words[-1]) and is_ordinary(two.words[-1])
         named = last.istitle() or other_last.istitle() or max(last, other_last, key=len).isupper()
-        if (cased and not named) or (several and ordinary):
+        if (cased and not named) or (several and ordinary and not cased):
             found.append(Likeness.PLURAL)
+        elif several and ordinary:
+            # Apple Stores are each an Apple Store, but the Rolling Stones are no Rolling Stone.
+            found.append(Likeness.PLURAL_WORD if one.article == two.article else Likeness.PLURAL_NAME)
         else:
             found.append(Likeness.PLURAL_WORD if (ordinary or several) and not cased else Likeness.PLURAL_NAME)
     if name[0].isdigit() and _capitals_tell(name, other):
@@ -147,7 +156,8 @@ def likeness_of_forms(name: str, other: str, cased: bool) -> Likeness | None:
 def _capitals_tell(name: str, other: str) -> bool:
     """As in US and us, or CO2 and Co2. A capital that only begins a longer word tells nothing."""
     name, other = (re.sub(r"(?i)^the ", "", each) for each in (name, other))
-    one, two = words_of(name), words_of(other)
+    # U.S. is one word, as Us is.
+    one, two = (words_of(_INITIAL.sub(r"\1", each)) for each in (name, other))
     if one == two or list(map(str.casefold, one)) != list(map(str.casefold, two)):
         return False
     letters = sum(map(str.isalpha, name))
@@ -202,7 +212,9 @@ def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
         return Likeness.TYPO if is_slip(ours[0], theirs[0]) else Likeness.LETTER
     if len(ours) == len(short):
         return None
-    if _abbreviates(ours, theirs) or _abbreviates(theirs, ours):
+    # Le Laurentides is not short for Laurentides-Labelle.
+    in_place = (short[0] in ours) == (long[0] in theirs)
+    if in_place and (_abbreviates(ours, theirs) or _abbreviates(theirs, ours)):
         return Likeness.INITIALS
     return Likeness.NICKNAME if short[-1] == long[-1] and short[0][:2] == long[0][:2] and short[0] != long[0] else None
 
@@ -244,7 +256,7 @@ def _abbreviates(short: list[str], long: list[str]) -> bool:
 
 
 def _is_cut_from(cut: str, whole: str) -> bool:
-    """As J, Ft and Jon are from John, Fort and Jonathan. Korea is not from Korean, nor Mr from Mrs."""
+    """As J, Ft and Jon are from John, Fort and Jonathan. Mr is not from Mrs, nor Schloss from Schlossgarten."""
     if len(cut) <= 2:
         return len(whole) >= 2 * len(cut) and cut in (whole[: len(cut)], whole[0] + whole[-1])
-    return whole.startswith(cut) and len(whole) > len(cut) + 2 and not is_ordinary(cut)
+    return whole.startswith(cut) and len(cut) < min(len(whole) - 2, 6) and not is_ordinary(cut)

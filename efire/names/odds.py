@@ -66,7 +66,9 @@ _REWRITTEN = (Likeness.ACRONYM, Likeness.INITIALS, Likeness.ORDER, Likeness.QUAL
 def terms(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Iterator[tuple[str, Numbers]]:
     """What each weight is multiplied by."""
     worded = ~is_form(pairs.likeness)
-    bearing = dict.fromkeys(OF_FORMS, True) | {"one_slot": worded & ~np.isin(pairs.likeness, _REWRITTEN)}
+    bearing = dict.fromkeys(OF_FORMS, True) | {
+        "one_slot": (worded & ~np.isin(pairs.likeness, _REWRITTEN)) | (pairs.likeness == Likeness.PLURAL_WORD)
+    }
     for sign in WEIGHTS:
         if sign in signs:
             yield sign, signs[sign] * bearing.get(sign, worded) * (habits.trust if sign in SHARING else 1)

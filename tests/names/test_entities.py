@@ -47,6 +47,9 @@ DIFFERENT = [
     ("(-)-limonene", "limonene"),
     ("Mr. Bennet", "Mrs. Bennet"),
     ("SARS", "SAR"),
+    ("Rolling Stone", "The Rolling Stones"),
+    ("Le Laurentides", "Laurentides-Labelle"),
+    ("Schloss Oldenburg", "Schlossgarten Oldenburg"),
 ]
 
 
@@ -142,6 +145,14 @@ def test_kin_stay_apart_though_they_share_all_their_facts(merged):
         ("Münster, liegt in, Q1; Munster, liegt in, Q2", False),
         ("Zürich, liegt in, Q1; Zurich, hat, Q2", True),
         ("CO2 gas, P1, Q1; Co2 gas, P1, Q1", False),
+        ("Us, P1, Q1; U.S., P2, Q2", False),
+        ("US, P1, Q1; U.S., P2, Q2", True),
+        ("Hudson's Bay, in, Q1; Hudson's Bay Company, in, Q1; Ann, born in, Hudson's Bay", False),
+        ("East India, P1, Q1; East India Company, P2, Q2", False),
+        ("Boeing, makes, Q1; The Boeing Company, makes, Q1", True),
+        ("Apple Store, in, Q1; Apple Stores, in, Q1", True),
+        ("Q1, lives in, queens; Q1, has title, queen", False),
+        ("Q1, religion, islam; Q1, member of, sunni islam", False),
     ],
 )
 def test_what_tells_namesakes_from_two_names_of_one_thing(merged, written, same):
