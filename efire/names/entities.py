@@ -17,12 +17,13 @@ from efire.names.likeness import PRIORS, Likeness, is_form
 from efire.names.odds import WEIGHTS, log_odds
 from efire.names.pairs import Lexicon, Pairs, pairs_of_forms
 from efire.names.sorts import Sorts
+from efire.names.topics import shared_topic
 from efire.names.values import year_of
 from efire.names.word_signs import word_signs
 from efire.names.words import core, spelling
 
 # The least confidence of a merge, and of a near miss.
-THRESHOLDS = {"safe": 0.8, "eager": 0.35}
+THRESHOLDS = {"safe": 0.8, "eager": 0.5}
 NEAR = 0.25
 # The most that the log-odds of kin can be.
 KIN = 0.5
@@ -61,7 +62,7 @@ def merge_entities(graph: Graph, mode: str) -> Findings:
     forms_borne_out = (borne_out(weighed.signs).sum() + 5) / (len(weighed.pairs) + 10)
     merger.decide(weighed)
 
-    weighed = merger.weigh(*_all_pairs(merger, forms))
+    weighed = merger.weigh(*_all_pairs(merger, forms, eager=mode == "eager"))
     merger.habits = habits_of(graph, weighed.pairs, weighed.signs, forms_borne_out)
     # Eagerness rests on neighbours in common, so it goes only as far as they are trusted.
     merger.threshold += (THRESHOLDS["safe"] - merger.threshold) * (1 - merger.habits.trust)
@@ -73,10 +74,13 @@ def merge_entities(graph: Graph, mode: str) -> Findings:
     return merger.findings()
 
 
-def _all_pairs(merger: "Merger", forms: Pairs) -> tuple[Pairs, dict[str, Numbers]]:
+def _all_pairs(merger: "Merger", forms: Pairs, eager: bool) -> tuple[Pairs, dict[str, Numbers]]:
     lexicon = Lexicon(merger.graph, merger.cores, merger.clusters.root, merger.sorts)
-    pairs = Pairs.joined(forms, lexicon.pairs(merger.context.neighbours, merger.context.places))
-    return pairs, word_signs(pairs, lexicon, merger.context.neighbours)
+    pairs = Pairs.joined(forms, lexicon.pairs(merger.context.neighbours, merger.context.places, eager))
+    signs = word_signs(pairs, lexicon, merger.context.neighbours)
+    if eager:
+        signs["topic"] = shared_topic(pairs, lexicon, merger.context.neighbours)
+    return pairs, signs
 
 
 class Merger:
@@ -177,7 +181,7 @@ class Merger:
         names, members = self.graph.entities, self.clusters.members(merge.name)
         self.spent[int(is_form(likeness)), [merge.name] if is_form(likeness) else members] = True
         one_word = likeness in (Likeness.END, Likeness.START) and not self.lengths[merge.name]
-        usual = names.mentions[merge.other] * 4 >= names.mentions[merge.name]
+        usual = names.mentions[merge.other] * 4 >= names.mentions[members].max()
         # Mexico is not to be spelt México for the sake of a few mentions.
         always = likeness == Likeness.SURNAME or (likeness == Likeness.ACCENTS and self.lengths[merge.name])
         if likeness == Likeness.TITLE:
@@ -278,6 +282,8 @@ def _reason(weighed: Weighed, place: int) -> str:
         parts.append("a fact says what the longer name adds")
     if shared := int(signs["shared"]):
         parts.append(f"{shared} neighbour{'s' * (shared > 1)} in common")
+    elif signs.get("topic", 0) > 0.1:
+        parts.append("neighbours with words in common")
     if signs["places"]:
         parts.append("both in one text")
     doubts = [words for sign, words in DOUBTS.items() if signs[sign]]

@@ -4,7 +4,7 @@ import numpy as np
 
 from efire.names.graph import Flags, Numbers
 from efire.names.habits import Habits
-from efire.names.likeness import Likeness
+from efire.names.likeness import LOOSE, Likeness
 from efire.names.pairs import Pairs
 
 _EXTENDED = (Likeness.START, Likeness.END, Likeness.ENDS, Likeness.PART)
@@ -45,4 +45,4 @@ def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags
     identified |= has("unique_value") | (has("unique_slot") & borne_out)
     identified &= ~alike(Likeness.PLURAL_NAME)
     # Siblings share a surname, and may share an initial.
-    return np.asarray(((kin & ~identified) | alike(Likeness.NICKNAME)) & ~has("alias"))
+    return np.asarray(((kin & ~identified) | alike(*LOOSE)) & ~has("alias"))

@@ -5,6 +5,7 @@ from collections import Counter
 from enum import IntEnum, auto
 from typing import Any
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from efire.names.dictionary import GIVEN_NAMES, is_ordinary, is_word
@@ -55,6 +56,7 @@ class Likeness(IntEnum):
     LETTER = auto()
     ORDER = auto()
     NICKNAME = auto()
+    SIMILAR = auto()
 
 
 # For each, the log-odds that two such names are one thing when nothing else is known, and how to say it.
@@ -89,7 +91,10 @@ PRIORS = {
     Likeness.LETTER: (-0.3, "the same but for a letter"),
     Likeness.ORDER: (0.0, "the same words in another order"),
     Likeness.NICKNAME: (-3.0, "the same initial and last word"),
+    Likeness.SIMILAR: (-5.5, "most letters in common"),
 }
+# These are too loose for any evidence to make sure.
+LOOSE = (Likeness.NICKNAME, Likeness.SIMILAR)
 SHORTENINGS = (Likeness.SURNAME, Likeness.END, Likeness.START, Likeness.ENDS, Likeness.PART)
 
 
@@ -217,6 +222,12 @@ def likeness_of_words(short: list[str], long: list[str]) -> Likeness | None:
     if in_place and (_abbreviates(ours, theirs) or _abbreviates(theirs, ours)):
         return Likeness.INITIALS
     return Likeness.NICKNAME if short[-1] == long[-1] and short[0][:2] == long[0][:2] and short[0] != long[0] else None
+
+
+def are_similar(one: str, two: str) -> bool:
+    """As two transcriptions are: Ashgabat and Ashkhabad. The words that they share do not count."""
+    ours, theirs = ([word for word in a.split() if word not in b.split()] for a, b in ((one, two), (two, one)))
+    return fuzz.ratio(" ".join(ours), " ".join(theirs)) >= 55 and not any(map(is_numeral, ours + theirs))
 
 
 def _is_typo(word: str, other: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from efire.names.graph import Numbers
 from efire.names.habits import Habits
-from efire.names.likeness import PRIORS, Likeness, is_form
+from efire.names.likeness import LOOSE, PRIORS, Likeness, is_form
 from efire.names.pairs import Pairs
 
 # In log-odds. benchmarks/names.py measures what they give.
@@ -27,6 +27,8 @@ WEIGHTS = {
     "one_slot": -2.2,
     "places": 0.6,
     "elsewhere": -1.4,
+    # From topics.py.
+    "topic": 4.0,
     # From word_signs.py.
     "common_noun": -3.0,
     "described": -1.5,
@@ -53,7 +55,7 @@ WEIGHTS = {
     "own_neighbours": -1.0,
 }
 # These count only as far as the input's habits are trusted.
-SHARING = ("facts", "slot_values", "neighbours", "share", "slots", "usual_word")
+SHARING = ("facts", "slot_values", "neighbours", "share", "slots", "usual_word", "topic")
 # Only these bear on two forms of one name.
 OF_FORMS = ("facts", "unique_value", "slot_values", "neighbours", "share", "alias", "linked", "conflict", "other_type")
 _PRIORS = np.array([PRIORS[likeness][0] for likeness in Likeness])
@@ -86,7 +88,7 @@ def terms(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Iterator[t
     )
     yield "trend", habits.trends[pairs.likeness] * np.maximum(signs["subjects"], surname * habits.cased)
     yield "strangers", np.isin(pairs.likeness, _HOMONYMS) * (signs["share"] < 0.15) * np.log(signs["fewest"].clip(1))
-    yield "own_neighbours", (pairs.likeness == Likeness.NICKNAME) * np.log1p(signs["most"] - signs["shared"])
+    yield "own_neighbours", np.isin(pairs.likeness, LOOSE) * np.log1p(signs["most"] - signs["shared"])
 
 
 def log_odds(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Numbers:

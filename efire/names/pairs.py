@@ -19,6 +19,7 @@ from efire.names.likeness import (
     TITLES,
     Likeness,
     acronyms,
+    are_similar,
     head_length,
     is_doubling,
     is_formula,
@@ -103,9 +104,11 @@ class Lexicon:
         # How many names have each word.
         self.spread = Counter(" ".join(self.ids).split())
 
-    def pairs(self, neighbours: Sets, places: Sets) -> Pairs:
+    def pairs(self, neighbours: Sets, places: Sets, eager: bool) -> Pairs:
         """Each pair of clusters once."""
         pairs = Pairs.joined(Pairs.of(self._shortenings()), Pairs.of(self._lookalikes(neighbours)))
+        if eager:
+            pairs = Pairs.joined(pairs, Pairs.of(self._similar(neighbours)))
         # A name that is part of hundreds can stand only for one that it has something in common with.
         hopeful = np.bincount(pairs.name)[pairs.name] <= CROWD
         for sets in (neighbours, places):
@@ -187,6 +190,13 @@ class Lexicon:
             if likeness == Likeness.TYPO and not self._is_accident(name, other):
                 likeness = Likeness.LETTER
             yield name, other, likeness
+
+    def _similar(self, neighbours: Sets) -> Iterator[tuple[int, int, int]]:
+        text = self.graph.entities.text
+        for one, two in self._fellows(neighbours, 70):
+            if are_similar(self.cores[one], self.cores[two]) and not is_formula(text[one] + " " + text[two]):
+                name, other = sorted((one, two), key=self._standing)
+                yield name, other, Likeness.SIMILAR
 
     def _is_accident(self, name: int, other: int) -> bool:
         """A misspelling is the rarer, or the one that is no word. In a code such as VEGFA, each letter counts."""

@@ -95,6 +95,14 @@ def test_no_cluster_forms_through_a_name_that_fits_two(merged, mode):
     assert found == {}
 
 
+def test_eager_goes_by_the_words_of_neighbours_and_joins_transcriptions(merged):
+    written = """Chris Matthews, hosts, cable news; Dave Matthews, plays, acoustic guitar; Matthews, left, news desk
+    ; Ashgabat, capital of, Q1; Ashkhabad, capital of, Q1; Ashgabat, lies on, Q2; Ashkhabad, lies on, Q2
+    ; Macintosh LC, made by, Q3; Macintosh Classic, made by, Q3"""
+    assert merged(written) == {}
+    assert merged(written, "eager") == {"Matthews": "Chris Matthews", "Ashkhabad": "Ashgabat"}
+
+
 def test_a_link_parts_even_two_forms_of_one_name(merged):
     assert merged("Saint-Malo, named after, Saint Malo") == {}
 
