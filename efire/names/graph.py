@@ -123,7 +123,7 @@ def load_graph(db: Database) -> Graph:
         return Names(text.tolist(), rest[0], rest[1], rest[2], same, apart)
 
     subject, relation, object_, belief, in_kb = columns("FROM edges ORDER BY subject, relation, object")
-    one, two, place = columns("SELECT subject, object, place FROM placed_sightings")
+    one, two, place = columns("FROM placed_sightings")
     typed = columns("FROM typed_nodes")
     return Graph(
         names("entity"),

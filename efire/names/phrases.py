@@ -1,6 +1,7 @@
 """The words of a relation's name, and what they say of its voice and its sense."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from efire.names.dictionary import is_ordinary, lemma
@@ -73,9 +74,12 @@ class Phrase(NamedTuple):
 
 
 def plain_words(name: str) -> list[str]:
+    if name.islower() and name.replace(" ", "").isalpha() and name.isascii() and "cannot" not in name:
+        return name.split()
     return _WORD.findall(_NOT.sub(lambda found: " not" if found[0] else " ", _HUMPS.sub(" ", name)).casefold())
 
 
+@lru_cache(100_000)
 def phrase(name: str) -> Phrase:
     words = plain_words(name)
     words = (

@@ -15,21 +15,24 @@ from efire.names.sets import Sets
 
 THRESHOLDS = {"safe": 0.8, "eager": 0.55}
 NEAR = 0.45
+# The confidence that a phrase is the same without its modifiers.
+MODIFIED = 0.6
 # A pair of entities, or an entity, that more relations than this have says little about any two of them.
 FEW_RELATIONS = 12
 TRIPLES_READ = 2000
 
 
-def merge_relations(graph: Graph, entity: Ids, mode: str) -> Findings:
-    """`entity` says what each entity has become."""
+def merge_relations(graph: Graph, entity: Ids, mode: str, least: float = NEAR) -> Findings:
+    """`entity` says what each entity has become. `least` is the lowest confidence of a near miss."""
     names, clusters = graph.relations, Clusters(graph.relations)
     if (names.known | names.opaque).all():
         return Findings(clusters.merges(lambda name: name))
-    merger = Merger(graph, entity, clusters, THRESHOLDS[mode])
+    merger = Merger(graph, entity, clusters, THRESHOLDS[mode], least)
     merger.join(merger.by_form())
     merger.join(merger.by_typo())
     merger.join(merger.by_pairs(), once=True)
-    merger.join(merger.by_main_words(), once=True)
+    if least <= MODIFIED:
+        merger.join(merger.by_main_words(), once=True)
     found = Findings(clusters.merges(merger.preference))
     kept = found.renaming(len(names))
     found.near_merges = [
@@ -41,8 +44,8 @@ def merge_relations(graph: Graph, entity: Ids, mode: str) -> Findings:
 
 
 class Merger:
-    def __init__(self, graph: Graph, entity: Ids, clusters: Clusters, threshold: float) -> None:
-        self.names, self.clusters, self.threshold = graph.relations, clusters, threshold
+    def __init__(self, graph: Graph, entity: Ids, clusters: Clusters, threshold: float, least: float) -> None:
+        self.names, self.clusters, self.threshold, self.least = graph.relations, clusters, threshold, least
         believed = graph.belief >= BELIEVED
         self.subject, self.object = entity[graph.subject[believed]], entity[graph.object[believed]]
         self.relation, self.entities = graph.relation[believed], len(entity)
@@ -71,8 +74,9 @@ class Merger:
     def join(self, proposals: Iterator[Merge], once: bool = False) -> None:
         """The surest first. Each name may stand for another only `once`, so that it cannot join two that differ."""
         clusters, spent = self.clusters, set()
-        for merge in sorted(proposals, key=lambda merge: (-merge.confidence, not self.names.known[merge.other], merge)):
-            if merge.confidence < NEAR or not clusters.may_join(merge.name, merge.other) or self._opposed(merge):
+        hopeful = (merge for merge in proposals if merge.confidence >= self.least)
+        for merge in sorted(hopeful, key=lambda merge: (-merge.confidence, not self.names.known[merge.other], merge)):
+            if not clusters.may_join(merge.name, merge.other) or self._opposed(merge):
                 continue
             if merge.confidence < self.threshold or (once and merge.name in spent):
                 self.near.append(merge)
@@ -178,13 +182,13 @@ class Merger:
     def by_pairs(self) -> Iterator[Merge]:
         """Synonyms and inverses hold between the same entities. So do a relation and a wider one, but only one way."""
         pairs, size = self._pairs(), len(self.names)
-        root = self.clusters.root[self.relation]
+        root, sizes = self.clusters.root[self.relation], pairs.sizes.tolist()
         variety = np.minimum(*(Sets(root, side, size).sizes for side in (self.subject, self.object)))
         for name, other, shared in zip(*(each.tolist() for each in pairs.fellows(FEW_RELATIONS)), strict=True):
             turned, other = divmod(other, size)
             if name >= other or name not in self.phrases or other not in self.phrases:
                 continue
-            (fewer, name), (more, other) = sorted((int(pairs.sizes[each]), each) for each in (name, other))
+            (fewer, name), (more, other) = sorted(((sizes[name], name), (sizes[other], other)))
             likeness = _likeness(self.phrases[name], self.phrases[other])
             # "part" and "part of" are each other's inverse, if anything.
             ours, theirs = (self.phrases[each].words for each in (name, other))
@@ -194,6 +198,8 @@ class Merger:
                 sure = shared / (shared + 0.4 + 0.1 * (fewer - shared))
             else:
                 sure = (shared - 0.5) / (shared + 0.3 - 0.6 * likeness + 0.7 * (fewer - shared) + 0.3 * (more - fewer))
+            if sure < self.least:
+                continue
             # That one man wrote and directed ten films is one coincidence.
             if _may_contrast(self.phrases[name], self.phrases[other]) or (not likeness and variety[name] < 4):
                 sure = min(sure, 0.7)
@@ -214,7 +220,7 @@ class Merger:
         }
         for name, each in self.phrases.items():
             if (other := plain.get(each.unmodified, name)) != name:
-                yield Merge(name, other, 0.6, "the same but for a modifier")
+                yield Merge(name, other, MODIFIED, "the same but for a modifier")
 
 
 def _may_contrast(one: Phrase, two: Phrase) -> bool:

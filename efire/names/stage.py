@@ -18,7 +18,7 @@ from efire.names.entities import merge_entities
 from efire.names.graph import Findings, Graph, Merge, load_graph
 from efire.names.numbering import number_names
 from efire.names.references import find_references, resolve_references
-from efire.names.relations import merge_relations
+from efire.names.relations import THRESHOLDS, merge_relations
 from efire.names.synonyms import judge_synonyms
 from efire.names.values import merge_values
 from efire.names.verdicts import read_verdicts
@@ -123,7 +123,8 @@ def find_merges(work: Work, every: int, *, merge: MergeMode = SETTING, pooling: 
 def read_graph(db: Database, every: int = 1, detailed: bool = False) -> Graph:
     db.run("names/name_macros")
     db.run("names/opaque_macros")
-    db.run("names/graph", every=every, detailed=detailed)
+    by_sentence = detailed and bool(db.rows("SELECT 1 FROM scores WHERE document IS NULL LIMIT 1"))
+    db.run("names/graph", every=every, detailed=detailed, by_sentence=by_sentence)
     return load_graph(db)
 
 
@@ -131,12 +132,9 @@ def merge_graph(graph: Graph, mode: str, left_out: Iterable[int] = ()) -> tuple[
     """The entities and the relations. Each is evidence for the other, so the relations come both first and last."""
     opaque = graph.entities.opaque.copy()
     opaque[list(left_out)] = True
-    entity = np.arange(len(graph.entities))
-    relations = merge_relations(graph, entity, "safe")
-    entities = merge_entities(replace(graph.under(relations), entities=replace(graph.entities, opaque=opaque)), mode)
-    if entities.merges or mode != "safe":
-        relations = merge_relations(graph, entities.renaming(len(entity)), mode)
-    return entities, relations
+    sure = Findings() if opaque.all() else merge_relations(graph, np.arange(len(opaque)), "safe", THRESHOLDS["safe"])
+    entities = merge_entities(replace(graph.under(sure), entities=replace(graph.entities, opaque=opaque)), mode)
+    return entities, merge_relations(graph, entities.renaming(len(opaque)), mode)
 
 
 def _load(db: Database, table: str, lists: tuple[list[Merge], ...]) -> None:

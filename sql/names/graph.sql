@@ -49,29 +49,35 @@ GROUP BY ALL;
 CREATE VIEW declared_slots AS
 SELECT 2 * id + (side = 'O')::BIGINT FROM (SELECT key, unnest(unique_sides) AS side FROM known_relations) JOIN relation_nodes USING (key);
 
-CREATE TABLE sightings AS
+CREATE VIEW worded_sightings AS
 SELECT s.id AS subject, o.id AS object, document, sentence, subject_type, object_type
 FROM (
-    -- The bound spares the join most rows of a classifier's scores.
-    FROM (FROM scores WHERE $detailed AND score >= (SELECT min(score) FROM mentions WHERE relation IS NOT NULL))
+    -- Most of a classifier's mentions are all but surely NA, and where they stand decides no fact.
+    FROM (FROM scores WHERE $detailed AND score >= 0.05)
     SEMI JOIN mentions USING (file, mention, relation)
 ) t
 JOIN entity_nodes s ON s.key = t.subject JOIN entity_nodes o ON o.key = t.object;
 
-CREATE TABLE places AS
-SELECT row_number() OVER (ORDER BY document NULLS LAST, sentence) - 1 AS id, *
-FROM (SELECT DISTINCT document, if(document IS NULL, sentence, NULL) AS sentence FROM sightings)
-WHERE coalesce(document, sentence) IS NOT NULL;
+-- Sentences are most of the input, so they are read only if some mention has no document, and kept as a hash.
+CREATE TABLE sightings AS
+SELECT * EXCLUDE sentence, CASE
+    WHEN document IS NOT NULL THEN hash(document) >> 1
+    WHEN $by_sentence AND sentence IS NOT NULL THEN hash(sentence) | (1::UBIGINT << 63)
+END AS text
+FROM worded_sightings;
 
-CREATE VIEW placed_sightings AS
-SELECT sightings.*, id AS place FROM sightings JOIN places USING (document)
-UNION ALL SELECT sightings.*, id FROM sightings JOIN places USING (sentence) WHERE sightings.document IS NULL;
+CREATE TABLE places AS
+SELECT row_number() OVER (ORDER BY text) - 1 AS id, text, any_value(document) AS document
+FROM sightings WHERE text IS NOT NULL GROUP BY text;
+
+CREATE VIEW placed_sightings AS SELECT subject, object, id AS place FROM sightings JOIN places USING (text);
 
 CREATE TABLE node_types AS
 SELECT DISTINCT entity, lower(trim(type)) AS type
 FROM (
     SELECT entity, unnest(string_split(types, ';')) AS type
-    FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS types FROM sightings)
+    FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS types FROM sightings
+        WHERE coalesce(subject_type, object_type) IS NOT NULL)
 );
 CREATE VIEW typed_nodes AS SELECT entity, dense_rank() OVER (ORDER BY type) - 1 AS type FROM node_types;
 

@@ -1,9 +1,8 @@
 -- All that is said in the documents that have one of the `referring` names.
 CREATE TABLE referring_documents AS
-WITH said AS (FROM placed_sightings WHERE document IS NOT NULL)
-SELECT DISTINCT place, subject, object, sentence
-FROM said
-WHERE place IN (SELECT place FROM said WHERE subject IN (FROM referring) OR object IN (FROM referring))
+SELECT DISTINCT id AS place, subject, object, sentence
+FROM worded_sightings JOIN places USING (document)
+WHERE document IN (SELECT document FROM sightings WHERE subject IN (FROM referring) OR object IN (FROM referring))
 ORDER BY ALL;
 
 CREATE VIEW referent_types AS FROM node_types WHERE entity IN (SELECT unnest([subject, object]) FROM referring_documents);
