@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.sets import TRIPLE, Set, show
+from benchmarks.sets import TRIPLE, Set, score, show
 from efire.engine.runner import Runner
 from efire.names.words import core
 from efire.pipeline import STAGES
@@ -28,6 +28,12 @@ from efire.settings import Settings
 # The weights were set on all but the last.
 NAME_SETS = ("reverb-ambiguous", "canonicnell", "combo", "redocred-coref", "reverb45k")
 MODES = ("off", "safe", "eager")
+# Each triple as its mentions stated it, at the rank of the fact that it became. So a right merge loses no spelling of
+# the gold, and a wrong one still lifts a wrong triple.
+AS_STATED = """
+    SELECT coalesce(stated_subject, subject) AS subject, coalesce(stated_relation, relation) AS relation,
+        coalesce(stated_object, object) AS object, min(rank) AS rank
+    FROM scores JOIN (FROM facts UNION ALL BY NAME FROM doubtful) f USING (subject, relation, object) GROUP BY ALL"""
 
 
 @contextmanager
@@ -131,6 +137,7 @@ def merging_gain(each: Set, **options: Any) -> dict[str, float]:
     merged = set(results["safe"].names.name)
     scores = {mode: result.evaluate(each.folder / "gold.tsv")["ap"] for mode, result in results.items()}
     return scores | {
+        "as stated": score(results["safe"].query(AS_STATED), each.table("gold"))["ap"],
         "change": scores["safe"] / scores["off"] - 1,
         "won": len(safe - off),
         "lost": len(off - safe),

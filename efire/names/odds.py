@@ -88,7 +88,7 @@ def terms(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Iterator[t
     )
     yield "trend", habits.trends[pairs.likeness] * np.maximum(signs["subjects"], surname * habits.cased)
     yield "strangers", np.isin(pairs.likeness, _HOMONYMS) * (signs["share"] < 0.15) * np.log(signs["fewest"].clip(1))
-    yield "own_neighbours", np.isin(pairs.likeness, LOOSE) * np.log1p(signs["most"] - signs["shared"])
+    yield "own_neighbours", np.where(np.isin(pairs.likeness, LOOSE), np.log1p(signs["most"] - signs["shared"]), 0)
 
 
 def log_odds(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Numbers:
