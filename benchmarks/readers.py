@@ -1,6 +1,6 @@
 """Time each reader on a million rows, beside DuckDB's own read of the same file.
 
-    python benchmarks/readers.py [--rows N] [FORMAT...]
+    python -m benchmarks.readers [--rows N] [FORMAT...]
 
 "read" opens the file, finds its columns and fetches every field once. "ingest" is the whole step, which also checks
 the rows, tallies the mentions and writes them. Times are CPU seconds, the least of three where a run is short.
