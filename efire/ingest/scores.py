@@ -51,7 +51,7 @@ def write_tables(
     if kind == "logits":
         db.run("ingest/softmax")
     suspects = _write_scores(work, opened, "score_rows", only)
-    if suspects and kind == "auto" and opened.scored:
+    if suspects and kind == "auto" and opened.scored and _is_grouped(opened):
         db.run("ingest/certain_kind")
         certain, *others = db.values("FROM certain_kind") or [None]
         if others:
@@ -85,6 +85,11 @@ def write_tables(
     return Counts(kind, read, used, skipped, count("mentions"))
 
 
+def _is_grouped(opened: Mentions) -> bool:
+    """Whether a mention may have several rows."""
+    return bool(opened.spread) or "mention_id" in opened.columns
+
+
 def _write_scores(work: Work, opened: Mentions, rows: str, file: int | None) -> int:
     """Write `scores` and `mentions`. Return how many mentions are suspect."""
     db, name = work.db, opened.table.source.name
@@ -95,7 +100,7 @@ def _write_scores(work: Work, opened: Mentions, rows: str, file: int | None) -> 
             "scores",
             f"SELECT file, row, mention, subject, object, relation, score, unscored {details} FROM {rows}",
         )
-    grouped, whole_texts = bool(opened.spread) or "mention_id" in opened.columns, opened.table.grid.whole_texts
+    grouped, whole_texts = _is_grouped(opened), opened.table.grid.whole_texts
     db.run("ingest/mentions", file=file, grouped=grouped, whole_texts=whole_texts, longest=MAX_NAME_CHARACTERS)
     count_relations(work, "codes WHERE code > 0", name)
     _write(work, "mentions", _in_slices(work) if grouped else "FROM measured")
