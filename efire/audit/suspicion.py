@@ -16,9 +16,21 @@ MOST_FACTS, LEAST_MISTAKES, MOST_MISTAKES = 50_000, 40, 20_000
 PRIOR = 0.03
 # The log-odds that a second value costs, in a slot where every other subject has one.
 SURPLUS = 3.0
+# How far the regression adds to the doubt of the trees.
+ODDNESS = 0.75
 # How many made-up mistakes a person's verdict is worth.
-LABEL_WEIGHT = 20
+LABEL_WEIGHT = 60
 VALUES_TRIED, LIKELIER = 25, 2.0
+# With finer bins, the trees single out what is merely rare.
+TREES = {
+    "max_iter": 40,
+    "learning_rate": 0.2,
+    "max_depth": 5,
+    "max_bins": 63,
+    "min_samples_leaf": 40,
+    "early_stopping": False,
+    "random_state": 0,
+}
 
 
 class UniformGraphError(Exception):
@@ -59,9 +71,7 @@ class Auditor:
         right = np.r_[np.ones(len(shown)), np.zeros(len(mistakes.weight)), labelled.weight]
         weight = np.r_[np.ones(len(right) - len(labelled.weight)), np.full(len(labelled.weight), LABEL_WEIGHT)]
         rows = self._with_relation(np.concatenate(described), Facts.joined(facts.take(shown), mistakes, labelled))
-        self.trees: Any = HistGradientBoostingClassifier(
-            max_iter=40, learning_rate=0.15, max_depth=5, min_samples_leaf=40, early_stopping=False, random_state=0
-        ).fit(rows, right, weight)
+        self.trees: Any = HistGradientBoostingClassifier(**TREES).fit(rows, right, weight)
         self.level = np.log((1 - PRIOR) / PRIOR * (weight @ (1 - right) + 1) / (weight @ right))
 
     def verdicts(self) -> Verdicts:
@@ -95,7 +105,7 @@ class Auditor:
         # Trees cannot tell how far beyond their last split a fact lies, and the regression can.
         odd = np.minimum(self.linear.parts(features).sum(axis=1), 0)
         return np.asarray(
-            self.trees.decision_function(self._with_relation(features, triples)) + self.level + odd / 2
+            self.trees.decision_function(self._with_relation(features, triples)) + self.level + ODDNESS * odd
         ).round(6)
 
     def _with_relation(self, features: Matrix, triples: Facts) -> Matrix:
@@ -105,11 +115,10 @@ class Auditor:
         return np.column_stack([features, *traits])
 
     def _additions(self, count: int) -> Facts:
-        """One more value for a subject of a relation, as common as the value is. Small relations get their share."""
-        facts, random, share = self.graph.facts, self.random, np.sqrt(self.sizes)
-        relation = random.choice(self.graph.relations, count, p=share / share.sum())
-        holders = self.graph.holds.tocsc()
-        subject = holders.indices[holders.indptr[2 * relation] + random.integers(np.diff(holders.indptr)[2 * relation])]
+        """One more value for a subject that has one, as common as the value is."""
+        facts, random, seats = self.graph.facts, self.random, self.graph.seats.tocoo()
+        seat = random.choice(np.flatnonzero(seats.col % 2 == 0), count)
+        subject, relation = seats.row[seat], seats.col[seat].astype(np.int64) // 2
         first = self.sizes.cumsum() - self.sizes
         other = np.argsort(facts.relation, kind="stable")[first[relation] + random.integers(self.sizes[relation])]
         made = Facts(subject.astype(np.int64), relation, facts.object[other], np.zeros(count))
