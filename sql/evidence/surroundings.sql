@@ -1,8 +1,7 @@
--- For each candidate, in order: whether it holds at all times, its document, and the words in its object's name.
+-- For each candidate, in order: whether it holds at all times, and the words in its object's name.
 CREATE VIEW surroundings AS
-SELECT id NOT IN (SELECT id FROM periods) AS timeless, coalesce(document, 0) AS document, words
+SELECT id NOT IN (SELECT id FROM periods) AS timeless, words
 FROM beliefs
-LEFT JOIN (SELECT id, min(topic) AS document FROM support WHERE $documents GROUP BY id) USING (id)
 JOIN (SELECT id AS object, len(regexp_extract_all(coalesce(label, name)[:200], '[\pL\pN\pM]+')) AS words FROM entities) USING (object)
 ORDER BY id;
 

@@ -1,4 +1,4 @@
-"""What the run's other candidates say of a triple: those in its slots, on its pair, and in its document."""
+"""What the run's other candidates say of a triple: those in its slots, on its pair, and of its relation."""
 
 import numpy as np
 from scipy import sparse
@@ -7,7 +7,7 @@ from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.steps import Work, step
 from efire.evidence.graph.graph import Facts, Graph
-from efire.evidence.graph.lookup import cells, product_cells, totals
+from efire.evidence.graph.lookup import product_cells, totals
 from efire.evidence.graph.tables import Numbering
 from efire.evidence.provider import Provider, Term, save_arrays
 from efire.solver.problem import Flags, Indices, Weights
@@ -16,33 +16,28 @@ from efire.solver.problem import Flags, Indices, Weights
 LEAST_HOLDERS = 30
 # A relation that comes with another this often in the KB is no rival of it.
 ALLIED = 0.2
-# Imagined candidates of the usual belief, so that a short document is not judged by one or two.
-DOCUMENT_PRIOR = 3
 
 
 @step(
-    reads="beliefs support scores entities relations coincidences kb_names kb_facts slots.npz",
+    reads="beliefs support entities relations coincidences kb_names kb_facts slots.npz",
     may_read="periods",
     writes="terms",
 )
 def put_in_context(work: Work) -> None:
-    """Weigh each triple by its rivals, and by the company that it keeps."""
+    """Weigh each triple by its rivals, and by the length of its object's name."""
     db, slots, numbering = work.db, Slots.load(work.file("slots.npz")), Numbering.load(work.db)
     run, kb = numbering.candidates(db), numbering.kb(db)
-    db.run("evidence/surroundings", documents=db.has("scores", "document"))
-    timeless, document, words = db.arrays("FROM surroundings").values()
+    db.run("evidence/surroundings")
+    timeless, words = db.arrays("FROM surroundings").values()
     # Each slot's row among the constraints. Relations that only the KB has share the row of the unconstrained.
     rows = np.r_[np.zeros(-2 * numbering.first_relation, int), slots.index][: 2 * numbering.relations]
     rivals, clash = _in_slots(run, kb, slots, rows)
-    labels, reversal = _on_pairs(db, numbering, run, kb, timeless)
     save_arrays(
         work,
         # A fact that holds for a period has no rival in another period's.
         rivals=rivals * timeless,
-        rival_labels=labels * timeless,
-        reversal=reversal * timeless,
+        rival_labels=_on_pairs(db, numbering, run, timeless) * timeless,
         clash=clash,
-        document=_by_document(document, run.facts.weight),
         length=_by_length(words, run.facts),
     )
 
@@ -65,7 +60,7 @@ def _in_slots(run: Graph, kb: Graph, slots: Slots, rows: Indices) -> tuple[Weigh
     return rivals.reshape(2, -1).sum(axis=0), clash.reshape(2, -1).sum(axis=0)
 
 
-def _on_pairs(db: Database, numbering: Numbering, run: Graph, kb: Graph, timeless: Flags) -> tuple[Weights, Weights]:
+def _on_pairs(db: Database, numbering: Numbering, run: Graph, timeless: Flags) -> Weights:
     """The evidence for other relations between its two entities, and for its own in the other direction."""
     subject, relation, object_, belief = run.facts
     belief = belief * timeless
@@ -82,21 +77,7 @@ def _on_pairs(db: Database, numbering: Numbering, run: Graph, kb: Graph, timeles
     allied = product_cells(labels, (brings.maximum(brings.T) / ALLIED).minimum(1), pair, label)
     # Labels on one pair compete as far as the KB gives a pair one label or, failing that, each source does.
     [lone] = db.values("FROM lone_in_kb") or db.values("FROM lone_in_sources") or [0]
-    rivals = lone**2 * np.clip(totals(pair, belief) - belief - allied, 0, 1)
-
-    reverse = cells(labels, pair, label ^ 1)
-    in_run = totals(relation, belief * reverse) / (totals(relation, belief**2) + 1e-9)
-    symmetry = np.where(kb.sizes[relation] >= 10, cells(brings, label, label ^ 1), np.minimum(in_run, 1))
-    return -rivals, -reverse * (1 - symmetry) ** 2
-
-
-def _by_document(document: Indices, belief: Weights) -> Weights:
-    """The log-odds of the other candidates of its document, against those of all."""
-    group, usual = np.unique(document, return_inverse=True)[1], (belief.sum() + 0.5) / (len(belief) + 1)
-    others = (totals(group, belief) - belief + DOCUMENT_PRIOR * usual) / (
-        np.bincount(group)[group] - 1 + DOCUMENT_PRIOR
-    )
-    return np.asarray(np.log(others / (1 - others) * (1 - usual) / usual) * (group.max(initial=0) > 0))
+    return np.asarray(-(lone**2) * np.clip(totals(pair, belief) - belief - allied, 0, 1))
 
 
 def _by_length(words: Indices, facts: Facts) -> Weights:
@@ -118,18 +99,10 @@ PROVIDER = Provider(
             "the evidence for other relations between its two entities",
             "another relation between the two is likelier",
         ),
-        "reversal": Term(
-            1.0,
-            "the evidence for the same relation the other way round, if that seldom runs both ways",
-            "it is also stated the other way round",
-        ),
         "clash": Term(
             1.0,
             "the share of its entities' other evidence that a constraint sets against it",
             "its entities' other facts clash with it",
-        ),
-        "document": Term(
-            0.5, "how sure the other candidates of its document are", "its document's other candidates are unsure"
         ),
         "length": Term(
             0.4, "whether its object has more words than this relation's have", "its object is unusually long"

@@ -1,4 +1,4 @@
-"""What the KB holds of a triple's entities, its relation and its value."""
+"""What the KB holds of a triple's entities and its relation."""
 
 import numpy as np
 from scipy import sparse
@@ -30,10 +30,9 @@ def consult_kb(work: Work) -> None:
     agreement, disagreement = (values[seat] for values in _types(kb, seats.row, seats.col))
     taken = (held > 0) & unique
 
-    # An extractor that gives a relation, or a value of it, far more often than the KB has it is inventing some.
+    # An extractor that gives a relation far more often than the KB has it is inventing some.
     relation, scale = run.facts.relation, kb.sizes.sum() / (run.sizes.sum() + 1e-12)
     rate = (kb.sizes + 1) / (scale * run.sizes + 1)
-    others = (seats.data[seat].reshape(2, -1)[1] - run.facts.weight).clip(0)
     save_arrays(
         work,
         NOTES,
@@ -41,7 +40,6 @@ def consult_kb(work: Work) -> None:
         kb_clash=-disagreement.reshape(2, -1).sum(axis=0),
         kb_rival=-1.0 * (taken.reshape(2, -1).any(axis=0) & timeless & ~known),
         kb_relation=np.log(rate).clip(-2, 0)[relation],
-        kb_value=np.log((held.reshape(2, -1)[1] - known + 1) / (others * scale * rate[relation] + 1)).clip(-2, 2),
         known=1.0 * known,
     )
 
@@ -79,11 +77,6 @@ PROVIDER = Provider(
             0.5,
             "how much rarer its relation is in the KB than in the mentions",
             "its relation is far rarer in the KB than in the mentions",
-        ),
-        "kb_value": Term(
-            0.25,
-            "how common its object is for this relation in the KB, against the mentions",
-            "its object is far rarer for this relation in the KB than in the mentions",
         ),
         "known": Term(0.7, "whether the KB already has it"),
     },
