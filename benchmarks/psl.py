@@ -2,8 +2,8 @@
 
     python -m benchmarks.psl DATA_FOLDER
 
-It needs Java and `uv sync --inexact --group peers`. PSL and efire each get a set's constraints and no KB. The model's
-weights are the best single setting of 27 on these sets.
+It needs Java and `uv sync --inexact --group peers`. PSL gets a set's constraints and no KB, as efire does in
+`python -m benchmarks.plus --only without_kb`. The model's weights are the best single setting of 27 on these sets.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.sets import all_sets, among, measure, metrics, show
+from benchmarks.sets import all_sets, among, measure, show
 
 FACT = ["s", "o", "r"]
 PRIOR, CONSTRAINT_WEIGHT = 2.0, 10.0
@@ -115,11 +115,10 @@ def main():
     parser.add_argument("data", type=Path)
     rows = {}
     for each in all_sets(parser.parse_args().data):
-        if (path := each.folder / "constraints.tsv").exists():
+        if (each.folder / "constraints.tsv").exists():
             gold, candidates = each.table("gold"), read_candidates(each.folder / "mentions.csv.gz")
             facts = resolve(candidates, each.table("constraints"))
-            ours = metrics(each.run(kb=None, constraints=path), gold)
-            rows[each.name] = {"PSL": measure(facts.score, among(facts, gold), len(gold))["ap"], "efire": ours["ap"]}
+            rows[each.name] = {"PSL": measure(facts.score, among(facts, gold), len(gold))["ap"]}
     show(rows, "ap with no KB")
 
 
