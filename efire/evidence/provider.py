@@ -34,7 +34,7 @@ def save_arrays(work: Work, columns: str = "*", **terms: NDArray[Any]) -> None:
     """Write `terms` from arrays in the order of `beliefs`. `columns` selects from those, and adds any notes."""
     ids = work.db.arrays("SELECT id FROM beliefs")["id"]
     # Rounding keeps the last digits of a sum out of the result.
-    work.db.load("measured", id=ids, **{name: np.round(values, 6) for name, values in terms.items()})
+    work.db.show("measured", id=ids, **{name: np.round(values, 6) for name, values in terms.items()})
     work.db.execute(f"CREATE VIEW provided AS SELECT {columns} FROM measured")
     _save_provided(work)
 

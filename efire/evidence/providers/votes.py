@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from efire.engine.steps import Work, step
+from efire.evidence.graph.lookup import totals
 from efire.evidence.provider import Provider, Term, save_terms
 from efire.evidence.support import gather_support
 from efire.solver.problem import Indices, Weights
@@ -23,12 +24,13 @@ def count_votes(work: Work) -> None:
     db = work.db
     db.run("evidence/ballots", comparable=db.value("SELECT comparable FROM source_scales"))
     triple, source, topic, relation = db.arrays("SELECT id, voter, topic, relation FROM ballots").values()
+    topic = np.unique(topic, return_inverse=True)[1]
     copies = _copies(triple, source, topic)
     others = np.bincount(triple)[triple] - 1 - (1 - COPY) * copies
     trust, reliability = _reliability(source, relation, others / (1 + copies))
     weight = np.round(reliability / (1 + copies), 9)
     present = np.diff(sparse.csr_array((np.ones(len(triple)), (topic, source))).indptr)[topic]
-    db.load("ballot_weights", trust=trust, weight=weight, present=present)
+    db.show("ballot_weights", trust=trust, weight=weight, present=present)
     db.run("evidence/votes")
     work.save("votes", "source_weights")
     save_terms(work, "vote_terms")
@@ -64,15 +66,14 @@ def _copies(triple: Indices, source: Indices, topic: Indices) -> Weights:
 def _reliability(source: Indices, relation: Indices, agreement: Weights) -> tuple[Weights, Weights]:
     """For each ballot, how often others bear its source out, against the mean source: in all, and on its relation."""
 
-    def mean(keys: Indices, values: Weights, prior: Weights | float, weight: int) -> Weights:
-        group = np.unique(keys, return_inverse=True)[1]
-        return np.asarray((np.bincount(group, values)[group] + weight * prior) / (np.bincount(group)[group] + weight))
+    def mean(group: Indices, values: Weights, prior: Weights | float, weight: int) -> Weights:
+        return np.asarray((totals(group, values) + weight * prior) / (np.bincount(group)[group] + weight))
 
     rate = (agreement + 0.01) / (np.mean(np.bincount(source, agreement) / np.bincount(source)) + 0.01)
     trust = mean(source, rate, 1, SOURCE_PRIOR)
     # Against the relation's other sources, so that a hard relation costs all alike.
     ease = mean(relation, rate / trust, 1, RELATION_PRIOR)
-    pair = source.astype(np.int64) * (relation.max() + 1) + relation
+    pair = np.unique(source.astype(np.int64) * (relation.max() + 1) + relation, return_inverse=True)[1]
     return trust, mean(pair, rate / ease, trust, RELATION_PRIOR)
 
 
