@@ -5,6 +5,8 @@ python -m benchmarks.audit DATA_FOLDER [--only classification planted swapped sp
 
 import argparse
 import logging
+import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -15,6 +17,7 @@ from sklearn.metrics import roc_auc_score
 
 import efire
 from benchmarks.sets import TRIPLE, among
+from benchmarks.speed import time_once
 from efire.audit.run import audit
 from efire.read.sources import sources_by_role
 from efire.settings import Settings
@@ -82,8 +85,17 @@ def speed(data: Path) -> None:
             ids.assign(subject=f"Q{copy}00" + ids.subject, object=f"Q{copy}00" + ids.object)
             for copy in range(1, copies + 1)
         )
-        started = time.process_time()
-        print(f"FB15k-237 × {copies}: {len(audited(kb=kb)):,} facts in {time.process_time() - started:.1f} CPU seconds")
+        with tempfile.TemporaryDirectory() as folder:
+            kb[TRIPLE].to_parquet(path := Path(folder, "kb.parquet"), index=False)
+            before = os.times()
+            timing = time_once([sys.executable, "-m", "efire", "audit", path, "--out", Path(folder, "out")], np.inf, {})
+        if timing.status:
+            raise SystemExit(timing.printed)
+        seconds = sum(os.times()[2:4]) - sum(before[2:4])
+        print(
+            f"FB15k-237 × {copies}: {len(kb):,} facts in {timing.seconds:.1f} s, {seconds:.1f} CPU seconds "
+            f"and {timing.megabytes:,.0f} MB"
+        )
 
 
 if __name__ == "__main__":
