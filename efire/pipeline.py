@@ -68,8 +68,9 @@ def constraints(run: Runner, given: Given) -> None:
 
 def redundancy(run: Runner, given: Given) -> None:
     """Count how often, and how surely, each triple is stated."""
-    floor = method_of(run.settings).reach(run.settings).floor
-    run.sharded(statistics.redundancy.on(floor))
+    method = method_of(run.settings)
+    floor = method.reach(run.settings).floor
+    run.sharded(statistics.redundancy.on(floor, method.reads_citations))
     run(statistics.tally_triples, floor)
 
 

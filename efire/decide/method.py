@@ -26,6 +26,8 @@ class Method:
     constrained = True
     # Whether names that stand for one thing are merged.
     merges = False
+    # Whether it weighs a mention by its source, document and sentence.
+    reads_citations = False
     # What the result calls the stage that follows stage 1.
     last_stage = "ilp"
     # Said with every result.

@@ -13,7 +13,7 @@ from efire.evidence.model import read_model
 from efire.evidence.noise import CLEAN
 from efire.evidence.providers.plausibility import judge_plausibility
 from efire.evidence.providers.rules import apply_rules
-from efire.evidence.support import gather_support, number_kb
+from efire.evidence.support import gather_support, number_kb, seek_names
 from efire.evidence.terms import gather_terms
 from efire.read.sources import Given
 from efire.settings import Settings
@@ -22,7 +22,7 @@ WEAK = Reach(floor=0.02, top_k=5)
 
 
 class Plus(Method):
-    merges = True
+    merges = reads_citations = True
 
     def admit(self, settings: Settings, has_model: bool) -> None:
         """It honours every setting."""
@@ -42,6 +42,7 @@ class Plus(Method):
         if run.paths("kb_dates"):
             run(date_kb)
         run(number_kb)
+        run.sharded(seek_names.on())
         run(gather_support)
         gather_terms(run)
         if not given["model"] and run.settings.calibrate and (run.paths("labels") or run.paths("kb")):

@@ -3,15 +3,23 @@
 from efire.constraints.entity_types import load_tags
 from efire.constraints.periods import load_periods
 from efire.engine.steps import SETTING, Work, step
+from efire.engine.tables import open_tables
+from efire.ingest.scores import LARGE_ROW_GROUP
 from efire.settings.fields import PERIOD_COLUMNS, TYPE_COLUMNS
+
+CITATION = ("source", "document", "sentence")
 
 
 @step(reads="scores mentions repeats entities relations", writes="readings partial_redundancy")
-def redundancy(work: Work, floor: float, *, alpha: float = SETTING) -> None:
+def redundancy(work: Work, floor: float, cited: bool, *, alpha: float = SETTING) -> None:
     """For one shard, find the scores that can make a candidate, and sum their redundancy (Eq. 2)."""
-    work.db.run("evidence/readings", floor=floor)
-    work.db.run("evidence/partial_redundancy", alpha=alpha, floor=floor)
-    work.save("readings", "partial_redundancy")
+    db, path = work.db, work.folder / "readings.parquet"
+    db.run("evidence/readings", floor=floor)
+    columns = [name for name in db.columns("readings") if name not in CITATION or (cited and db.has("scores", name))]
+    db.write(f"(SELECT {', '.join(columns)} FROM readings)", path, ordered=False, row_group=LARGE_ROW_GROUP)
+    open_tables(db, {"readings": [path]})
+    db.run("evidence/partial_redundancy", alpha=alpha, floor=floor)
+    work.save("partial_redundancy")
 
 
 @step(

@@ -45,9 +45,18 @@ def number_kb(work: Work) -> None:
     work.save("kb_names", "kb_facts", "unique_slots", "coincidences", "one_way_relations")
 
 
+@step(reads="readings entities", may_read="aliases names", may_write="absences")
+def seek_names(work: Work, *, screen: bool = SETTING) -> None:
+    """For one shard, look for each mention's names in its sentence."""
+    if screen and work.db.has("readings", "sentence"):
+        work.db.run("evidence/word_macros")
+        work.db.run("evidence/absences")
+        work.save("absences")
+
+
 @step(
     reads="scores readings triples shortlisted entities relations constraints kb_names",
-    may_read="kb kb_periods exempt schema_names periods aliases names vague_names",
+    may_read="absences kb kb_periods exempt schema_names periods vague_names",
     writes="standings support source_scales kb_conflicts",
     may_write="quotations",
     summarised=True,
@@ -65,7 +74,7 @@ def gather_support(
     db = work.db
     db.run("evidence/word_macros")
     blank = EVEN_ODDS if unscored == Settings.model_fields["unscored"].default else unscored
-    db.run("evidence/attestations", detailed=db.has("scores", "source", "document", "sentence"), blank=blank)
+    db.run("evidence/attestations", blank=blank)
     db.run("evidence/quotations", screen=screen)
     find_kb_conflicts(db, "listed")
     db.run("evidence/screened", screen=screen, closed_schema=closed_schema)

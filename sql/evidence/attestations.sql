@@ -1,13 +1,14 @@
--- Each reading by its triple's id, with the source, document and sentence of its mention where the files give them.
+CREATE VIEW numbered_readings AS FROM readings JOIN triples USING (subject, relation, object);
+
+-- Each reading by its triple's id. Sentences are most of the input, and only those of unscored mentions are kept.
 CREATE TABLE attestations AS
-WITH details AS (
-    SELECT file, mention, min(source) AS source, min(document) AS document, min(sentence) AS sentence
-    FROM scores SEMI JOIN readings USING (file, mention)
-    WHERE $detailed AND score >= (SELECT min(score) FROM readings)
-    GROUP BY ALL
-)
-SELECT id, subject, object, file, score, unscored, source, document, sentence
-FROM readings JOIN triples USING (subject, relation, object) LEFT JOIN details USING (file, mention);
+SELECT id, subject, object, file, score, unscored, source, document, sentence IS NOT NULL AS has_text,
+    if(unscored, sentence, NULL) AS sentence,
+    if(of_its_ends AND has_text, coalesce(lacking, 0), NULL) AS lacking, invented AND of_its_ends AS invented, if(of_its_ends, cues, NULL) AS cues
+FROM numbered_readings
+-- What a graph says of an edge that has no type is a description, which need not name its ends.
+JOIN (SELECT id AS relation, key <> 'related_to' AS of_its_ends FROM relations) USING (relation)
+LEFT JOIN absences USING (file, mention);
 
 -- A source that scores its other rows has not vouched for one that it leaves blank.
 UPDATE attestations SET score = $blank

@@ -1,6 +1,6 @@
 -- Each score that reaches the candidate floor, by id.
-CREATE TABLE readings AS
-SELECT file, mention, s.id AS subject, r.id AS relation, o.id AS object, score, unscored
+CREATE VIEW readings AS
+SELECT file, mention, s.id AS subject, r.id AS relation, o.id AS object, score, unscored, source, document, sentence
 FROM (FROM scores ANTI JOIN repeats USING (file, mention)) scores
 JOIN relations r ON r.key = scores.relation
 JOIN entities s ON s.key = scores.subject

@@ -28,7 +28,7 @@ JOIN plain_names ON plain_names.id = entity
 JOIN (SELECT id, key, nullif(local_name(name), '') AS own_name FROM relations) r ON r.id = relation
 WHERE plain = own_name OR entity IN (FROM null_words)
     OR (entity IN (FROM type_names) AND r.key IN (SELECT name FROM schema_names WHERE kind = 'relation'))
-    OR (entity IN (FROM data_types) AND ends.id NOT IN (SELECT id FROM attestations WHERE NOT unscored AND sentence IS NULL));
+    OR (entity IN (FROM data_types) AND ends.id NOT IN (SELECT id FROM attestations WHERE NOT unscored AND NOT has_text));
 
 -- A word that the triple's own sentence has was read there, and not made up: there is a film called Unknown. But in
 -- "the author is unknown" it is not written as a name.
@@ -36,7 +36,7 @@ CREATE TABLE placeholders AS
 SELECT id, min(entity) AS entity
 FROM empty_words ANTI JOIN (
     SELECT id, entity
-    FROM empty_words JOIN attestations USING (id) JOIN (SELECT id AS entity, name FROM entities) USING (entity)
+    FROM empty_words JOIN numbered_readings USING (id) JOIN (SELECT id AS entity, name FROM entities) USING (entity)
     WHERE CASE
         WHEN words(name) = '' THEN contains(' ' || sentence, ' ' || name)
         WHEN says_nothing THEN name <> lower(name) AND contains(sentence, name)

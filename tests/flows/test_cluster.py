@@ -33,7 +33,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_facts_of_a_local_run():
     ring = [f"E{at},{relation},E{(at + step) % 7},0.4" for at in range(7) for step, relation in ((1, "a"), (2, "a"))]
     Path("mentions/ring.csv").write_text("\n".join(["subject,relation,object,score", *ring]))
     Path("rules.csv").write_text("kind,relation\nO-unique,a\nS-unique,a\n")
-    job = ("mentions", "--kb", example.KB, "--constraints", "rules.csv", "--method", "efire")
+    job = ("mentions", "--kb", example.KB, "--constraints", "rules.csv")
 
     port = free_port()
     address = f"tcp://{HOST}:{port}"
@@ -49,16 +49,21 @@ def test_a_cluster_that_loses_a_worker_gives_the_facts_of_a_local_run():
     ):
         client.wait_for_workers(2)
         with distributed.get_task_stream(client) as stream:
-            done = efire("run", *job, "--dask", address)
+            done = efire("run", *job, "--method", "efire", "--out", "by-efire", "--dask", address)
         assert done.returncode == 0, done.stderr
         assert "Traceback" not in done.stderr
         assert doomed.poll() == -signal.SIGKILL
+        with running(*worker, "sound.py"):
+            client.wait_for_workers(2)
+            assert efire("run", *job, "--out", "by-efire-plus", "--dask", address).returncode == 0
 
-    assert {"never ingest", "redundancy ingest", "never redundancy"} <= set(Path("steps.txt").read_text().splitlines())
+    spread = {"never ingest", "redundancy ingest", "never redundancy", "never seek_names"}
+    assert spread <= set(Path("steps.txt").read_text().splitlines())
     assert any("solve_batch" in task["key"] for task in stream.data)
-    assert efire("resolve", *job, "--out", "local").returncode == 0
-    for name in ("facts.csv", "rejected.csv"):
-        assert Path("out", name).read_bytes() == Path("local", name).read_bytes()
+    for method in ("efire", "efire-plus"):
+        assert efire("resolve", *job, "--method", method, "--out", "local").returncode == 0
+        for name in ("facts.csv", "rejected.csv"):
+            assert Path(f"by-{method}", name).read_bytes() == Path("local", name).read_bytes()
 
 
 def test_a_scheduler_that_does_not_answer_is_named():
