@@ -19,6 +19,7 @@ import efire
 from benchmarks.sets import TRIPLE, among
 from benchmarks.speed import time_once
 from efire.audit.run import audit
+from efire.audit.steps import SUSPECT
 from efire.read.sources import sources_by_role
 from efire.settings import Settings
 
@@ -34,6 +35,14 @@ def audited(**tables: object) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
         audit(sources_by_role(tables), Settings(), Path(folder))
         return pd.read_parquet(Path(folder, "audit.parquet"))
+
+
+def tally(found: pd.DataFrame, wrong: pd.DataFrame) -> str:
+    suspects = found[found.suspicion >= SUSPECT]
+    return (
+        f"{among(found[:PLANTED], wrong).sum()} of {PLANTED} among the first {PLANTED}; {len(suspects):,} suspects, "
+        f"of mean suspicion {suspects.suspicion.mean():.2f}, and {among(suspects, wrong).mean():.2f} of them planted"
+    )
 
 
 def classification(data: Path) -> None:
@@ -61,10 +70,10 @@ def planted(data: Path) -> None:
     for graph, name in (("codex-s", "valid"), ("codex-s", "test"), ("codex-m", "valid")):
         wrong = split(data, name, graph).query("correct == 'no'").sample(PLANTED, random_state=0)[TRIPLE]
         kb = pd.concat([split(data, "train", graph), wrong])
-        print(f"{graph}, {name}: {among(audited(kb=kb)[:PLANTED], wrong).sum()} of {PLANTED} among the first {PLANTED}")
+        print(f"{graph}, {name}: {tally(audited(kb=kb), wrong)}")
         if name == "test":
             labels = split(data, "valid").sample(400, random_state=0)
-            print(f"  with 400 labels of other triples: {among(audited(kb=kb, labels=labels)[:PLANTED], wrong).sum()}")
+            print(f"  with 400 labels of other triples: {tally(audited(kb=kb, labels=labels), wrong)}")
 
 
 def swapped(data: Path) -> None:
@@ -73,7 +82,9 @@ def swapped(data: Path) -> None:
     others = graph.groupby("relation").object.transform(lambda objects: np.roll(objects, 1))
     wrong = graph.assign(object=others).pipe(lambda rows: rows[~among(rows, graph)])[:PLANTED]
     found = audited(kb=pd.concat([graph.drop(wrong.index), wrong]))
-    print(f"codex-s, swapped objects: {among(found[:PLANTED], wrong).sum()} of {PLANTED} among the first {PLANTED}")
+    print(f"codex-s, swapped objects: {tally(found, wrong)}")
+    mended = found[among(found, wrong)].dropna(subset="suggestion").assign(object=lambda rows: rows.suggestion)
+    print(f"  {len(mended)} of those have a suggestion, and {among(mended, graph).sum()} of these are true")
 
 
 def speed(data: Path) -> None:

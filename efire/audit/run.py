@@ -4,7 +4,7 @@ import shutil
 from importlib.resources import files
 from pathlib import Path
 
-from efire.audit.steps import audit_facts, list_duplicates, number_graph
+from efire.audit.steps import SUSPECT, audit_facts, list_duplicates, number_graph
 from efire.constraints.build import learn_constraints, read_knowledge, spell_kb
 from efire.constraints.enforce import enforce_constraints
 from efire.engine.progress import WatchedRunner
@@ -66,7 +66,7 @@ def _write_report(run: Runner, summary: Info, folder: Path) -> None:
     from jinja2 import Environment, StrictUndefined
 
     with run.database("audit duplicates") as db:
-        db.run("audit/by_relation")
+        db.run("audit/by_relation", suspect=SUSPECT)
         shown = {
             table: records(db, f"(FROM {table} LIMIT {ROWS_SHOWN})") for table in ("audit", "duplicates", "by_relation")
         }

@@ -5,19 +5,20 @@ from typing import TypedDict
 
 import numpy as np
 
-from efire.audit.suspicion import CAUSES, Auditor, UniformGraphError
+from efire.audit.suspicion import CAUSES, USUAL, Auditor, UniformGraphError
 from efire.constraints.conflicts import Triples
 from efire.constraints.periods import load_periods
 from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.steps import Work, step
 from efire.evidence.graph.tables import Numbering
+from efire.evidence.model import chance
 from efire.evidence.providers.plausibility import LEAST_FACTS
 from efire.explain.wording import RULES
 from efire.names.duplicates import likely_duplicates
 
-# The log-odds of a fact about which nothing can be learnt.
-USUAL = 3.5
+# From this suspicion, a fact is worth a look.
+SUSPECT = 0.25
 MOST_SUGGESTIONS = 3000
 
 
@@ -76,7 +77,7 @@ def audit_facts(work: Work) -> AuditReport:
         db.execute("ALTER TABLE audit DROP subject_name; ALTER TABLE audit DROP object_name")
     work.save("audit")
     db.write_for_spreadsheets("audit", work.folder / "audit.csv")
-    [(suspects, suggested)] = db.rows("SELECT count(*) FILTER (suspicion >= 0.25), count(suggestion) FROM audit")
+    [(suspects, suggested)] = db.rows("SELECT count(*) FILTER (suspicion >= ?), count(suggestion) FROM audit", SUSPECT)
     conflicts = db.value("SELECT count(*) FROM blame")
     return {"facts": count, "suspects": suspects, "conflicts": conflicts, "suggestions": suggested}
 
@@ -92,7 +93,7 @@ def _load_verdicts(db: Database) -> bool:
         return False
     log_odds, cause = auditor.verdicts()
     db.load("verdicts", id=np.arange(len(cause)), log_odds=log_odds, cause=cause)
-    worst = np.argsort(log_odds, kind="stable")[: min(MOST_SUGGESTIONS, len(cause) // 10)]
+    worst = np.argsort(log_odds, kind="stable")[: min(MOST_SUGGESTIONS, np.count_nonzero(chance(-log_odds) >= SUSPECT))]
     ids, values = auditor.suggestions(worst)
     db.load("suggestions", id=ids, value=values)
     return True

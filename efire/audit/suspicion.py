@@ -9,11 +9,14 @@ from efire.evidence.graph.features import WORDINGS, Matrix
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.judge import Judge
 from efire.evidence.graph.lookup import cells
+from efire.evidence.model import chance
 from efire.solver.problem import Indices, Weights, pairs_within
 
 MOST_FACTS, LEAST_MISTAKES, MOST_MISTAKES = 50_000, 40, 20_000
 # The share of a graph's facts that is taken to be wrong before any is looked at.
 PRIOR = 0.03
+USUAL = float(np.log((1 - PRIOR) / PRIOR))
+LEAST_BELIEVED = 0.5
 # The log-odds that a second value costs, in a slot where every other subject has one.
 SURPLUS = 3.0
 # How far the regression adds to the doubt of the trees.
@@ -72,14 +75,17 @@ class Auditor:
         weight = np.r_[np.ones(len(right) - len(labelled.weight)), np.full(len(labelled.weight), LABEL_WEIGHT)]
         rows = self._with_relation(np.concatenate(described), Facts.joined(facts.take(shown), mistakes, labelled))
         self.trees: Any = HistGradientBoostingClassifier(**TREES).fit(rows, right, weight)
-        self.level = np.log((1 - PRIOR) / PRIOR * (weight @ (1 - right) + 1) / (weight @ right))
+        self.level = USUAL + np.log((weight @ (1 - right) + 1) / (weight @ right))
 
     def verdicts(self) -> Verdicts:
         facts = self.graph.facts
         crowded = cells(self.graph.seats, facts.subject, 2 * facts.relation) > 1
         surplus = SURPLUS * crowded / self.values_each[2 * facts.relation] ** 2
         parts = np.c_[self.linear.parts(self.features), -surplus / 2]
-        return Verdicts(self._log_odds(self.features, facts) - surplus, parts.argmin(axis=1))
+        log_odds = self._log_odds(self.features, facts) - surplus
+        # In a varied graph much is odd and true. The more it suspects beyond the prior, the less it is believed.
+        believed = np.clip(PRIOR / chance(-log_odds).mean(), LEAST_BELIEVED, 1)
+        return Verdicts(np.round(USUAL + believed * (log_odds - USUAL), 6), parts.argmin(axis=1))
 
     def suggestions(self, rows: Indices) -> tuple[Indices, Indices]:
         """Those of these facts that have a far likelier object among their relation's commonest, and that object."""

@@ -16,7 +16,7 @@ JOIN (SELECT rule[1] AS "constraint", rule[2] AS words FROM (SELECT unnest($rule
 CREATE TABLE audit AS
 WITH judged AS (
     SELECT named.*, correct, breach, rival_value, value, cause,
-        log_odds - CASE WHEN declared THEN greatest(log_odds, 0) + 3 WHEN NOT declared THEN 0.5 ELSE 0 END AS odds
+        log_odds - CASE WHEN declared THEN greatest(log_odds, 0) + 3 WHEN NOT declared THEN 0.25 ELSE 0 END AS odds
     FROM named JOIN verdicts USING (id) LEFT JOIN breaches USING (id) LEFT JOIN marks USING (id) LEFT JOIN suggestions USING (id)
 )
 SELECT subject, relation, object,
@@ -24,7 +24,7 @@ SELECT subject, relation, object,
     CASE
         WHEN correct THEN 'your labels mark it right' WHEN NOT correct THEN 'your labels mark it wrong'
         WHEN breach IS NOT NULL THEN breach
-        WHEN (suspicion >= 0.05 OR value IS NOT NULL) AND cause >= 0 THEN $causes[cause + 1]
+        WHEN suspicion >= 0.05 AND cause >= 0 THEN $causes[cause + 1]
         ELSE 'nothing speaks against it'
     END AS reason,
     CASE WHEN correct IS NOT TRUE THEN coalesce(rival_value, e.name) END AS suggestion,

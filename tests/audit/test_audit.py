@@ -37,6 +37,8 @@ def test_planted_mistakes_come_first_with_the_right_value_and_labels_win(tmp_pat
     assert (tuple(found[TRIPLE].iloc[0]), found.reason[0]) == (rows[-50], "your labels mark it wrong")
     first = found[: 4 * len(wrong)].query("relation == 'citizen' and subject in @right")
     assert dict(zip(first.subject, first.suggestion, strict=True)) == right
+    assert (found.suspicion >= 0.25).sum() <= 4 * len(wrong)
+    assert found.suggestion[found.suspicion < 0.25].isna().all()
     assert len(pd.read_csv("kb.csv")) == len(rows)
 
 
