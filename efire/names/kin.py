@@ -35,7 +35,7 @@ def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags
     kin &= not habits.shortening
     # A father and his Jr; Walt Disney and his company.
     kin |= has("numeral") | (alike(Likeness.LEGAL_FORM, Likeness.COMPANY) & has("one_person"))
-    kin |= alike(Likeness.COMPANY) & has("place")
+    kin |= alike(Likeness.COMPANY) & (has("place") | (telling < 2))
 
     # Tulane is Tulane University if it is a university, was founded when that was, or is no town or person.
     borne_out = (telling > 1) & ~has("contested")

@@ -152,11 +152,13 @@ class Lexicon:
                         yield short, long, Likeness.ACRONYM
 
     def _of_ending(self, short: int, long: int, added: list[str]) -> Likeness:
+        text = self.graph.entities.text
+
         def is_person(name: int) -> bool:
-            return is_personal(self.graph.entities.text[name], self.graph.cased, self.sorts.person[name])
+            return is_personal(text[name], self.graph.cased, self.sorts.person[name])
 
         if " " not in self.cores[short]:
-            return Likeness.SURNAME if is_person(long) else Likeness.END
+            return Likeness.SURNAME if is_person(long) and not spelling(text[short]).legal_form else Likeness.END
         return Likeness.TITLE if TITLES.issuperset(added) and is_person(short) else Likeness.END
 
     def _acronyms(self) -> dict[str, list[int]]:

@@ -219,7 +219,7 @@ class Merger:
             for name, each in sorted(self.phrases.items(), key=lambda item: self.preference(item[0]), reverse=True)
         }
         for name, each in self.phrases.items():
-            if (other := plain.get(each.unmodified, name)) != name:
+            if (bare := each.unmodified) != each and (other := plain.get(bare)) is not None:
                 yield Merge(name, other, MODIFIED, "the same but for a modifier")
 
 

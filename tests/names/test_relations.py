@@ -105,5 +105,10 @@ def test_a_homograph_is_merged_by_its_pairs(merged):
     assert merged(between_the_same("founded", "found", pairs=2) + "; Q8, founded, Q9") == {"found": "founded"}
 
 
+def test_eager_drops_a_modifier_and_still_keeps_senses_apart(merged):
+    written = "Q1, reports directly to, Q2; Q3, reports to, Q4; Q5, found in, Q6; Q7, founded in, Q8"
+    assert merged(written, "eager") == {"reports directly to": "reports to"}
+
+
 def test_of_turns_a_compound_round(merged):
     assert merged("Q1, place of birth, Q2; Q3, birthPlace, Q4") == {"place of birth": "birthPlace"}
