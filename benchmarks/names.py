@@ -136,8 +136,9 @@ def merging_gain(each: Set, **options: Any) -> dict[str, float]:
     off, safe = (gold & set(result.query(listed).itertuples(index=False, name=None)) for result in results.values())
     merged = set(results["safe"].names.name)
     scores = {mode: result.evaluate(each.folder / "gold.tsv")["ap"] for mode, result in results.items()}
+    for mode, result in results.items():
+        scores[f"{mode}, as stated"] = score(result.query(AS_STATED), each.table("gold"))["ap"]
     return scores | {
-        "as stated": score(results["safe"].query(AS_STATED), each.table("gold"))["ap"],
         "change": scores["safe"] / scores["off"] - 1,
         "won": len(safe - off),
         "lost": len(off - safe),
