@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from efire.engine.database import Database
-from efire.engine.tables import open_tables
-from efire.names.stage import KNOWN, merge_graph, read_graph
+from efire.names.stage import graph_of, merge_graph
 
 
 class Duplicate(NamedTuple):
@@ -16,13 +15,7 @@ class Duplicate(NamedTuple):
 
 def likely_duplicates(db: Database, triples: str) -> list[Duplicate]:
     """The merges and the near misses of `safe` in the table `triples`, surest first. `db` is left as it was."""
-    with Database() as own:
-        own.connection.register(
-            "triples", db.connection.sql(f"SELECT subject, relation, object FROM {triples}").to_arrow_table()
-        )
-        open_tables(own, {name: [] for name in f"scores labels merge_verdicts {KNOWN}".split()})
-        own.run("names/plain_triples")
-        graph = read_graph(own)
+    graph = graph_of(db.connection.sql(f"SELECT subject, relation, object FROM {triples}").to_arrow_table())
     found, text = merge_graph(graph, "safe")[0], graph.entities.text
     duplicates = {
         frozenset((merge.name, merge.other)): Duplicate(

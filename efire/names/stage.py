@@ -26,6 +26,7 @@ from efire.read.sources import Given
 from efire.settings.fields import TYPE_COLUMNS
 from efire.settings.names import MergeMode
 
+SIGHTED = "stated relation_counts sightings"
 KNOWN = "known_entities known_relations known_facts known_types"
 # Where entities are ids, relations are compared on about this many mentions.
 SAMPLE = 50_000
@@ -54,6 +55,8 @@ def merge_names(run: Runner, given: Given, list_known: Step[[], None]) -> None:
     every = run(survey_names).report
     if every and (run.paths("statements") or run.paths("rule_rows") or run.paths("schema.json")):
         run(list_known)
+    if every:
+        run.sharded(sight_names.on(every))
     run(find_merges, every) if every else run(merge_nothing)
     if run.paths("renames"):
         run(rename_lists)
@@ -83,8 +86,18 @@ def merge_nothing(work: Work) -> MergeReport:
     return _save_names(work)
 
 
+@step(reads="scores mentions entities relations", writes=SIGHTED)
+def sight_names(work: Work, every: int) -> None:
+    """For one shard, list what is said of each name, and where."""
+    db = work.db
+    detailed = every == 1 and db.has("scores", "document", "sentence", *TYPE_COLUMNS)
+    by_sentence = detailed and bool(db.rows("SELECT 1 FROM scores WHERE document IS NULL LIMIT 1"))
+    db.run("names/sightings", every=every, detailed=detailed, by_sentence=by_sentence)
+    work.save(*SIGHTED.split())
+
+
 @step(
-    reads="scores mentions file_relations entities relations",
+    reads=f"scores {SIGHTED} file_relations entities relations",
     may_read=f"labels merge_verdicts {KNOWN}",
     writes="names names.csv",
     may_write="near_merges near_merges.csv renames vague_names",
@@ -93,7 +106,7 @@ def merge_nothing(work: Work) -> MergeReport:
 def find_merges(work: Work, every: int, *, merge: MergeMode = SETTING, pooling: bool = SETTING) -> MergeReport:
     """Find the entities, relations and values that are one."""
     db = work.db
-    graph = read_graph(db, every, detailed=every == 1 and db.has("scores", "document", "sentence", *TYPE_COLUMNS))
+    graph = read_graph(db, every)
     references = {}
     if merge == "off":
         entities, relations = (Findings(Clusters(names).merges(int)) for names in (graph.entities, graph.relations))
@@ -120,12 +133,21 @@ def find_merges(work: Work, every: int, *, merge: MergeMode = SETTING, pooling: 
     return _save_names(work, near)
 
 
-def read_graph(db: Database, every: int = 1, detailed: bool = False) -> Graph:
+def read_graph(db: Database, every: int) -> Graph:
     db.run("names/name_macros")
     db.run("names/opaque_macros")
-    by_sentence = detailed and bool(db.rows("SELECT 1 FROM scores WHERE document IS NULL LIMIT 1"))
-    db.run("names/graph", every=every, detailed=detailed, by_sentence=by_sentence)
+    db.run("names/graph", every=every)
     return load_graph(db)
+
+
+def graph_of(triples: object) -> Graph:
+    """From a table of nothing but triples, of any kind that DuckDB can read from Python."""
+    with Database() as db:
+        db.connection.register("triples", triples)
+        open_tables(db, {name: [] for name in f"scores labels merge_verdicts {KNOWN}".split()})
+        db.run("names/plain_triples")
+        db.run("names/sightings", every=1, detailed=False, by_sentence=False)
+        return read_graph(db, 1)
 
 
 def merge_graph(graph: Graph, mode: str, left_out: Iterable[int] = ()) -> tuple[Findings, Findings]:

@@ -1,19 +1,13 @@
 -- The names of the mentions and of the KB as the nodes of one graph, for efire/names/graph.py.
--- Where entities are ids, one in $every of their pairs is enough to compare the relations.
-CREATE TABLE stated AS
-SELECT subject, relation, object, max(score) AS belief, count(*) AS mentions
-FROM mentions WHERE relation IS NOT NULL AND ($every = 1 OR xor(hash(subject), hash(object)) % $every = 0)
-GROUP BY ALL;
-
 CREATE VIEW judged_names AS SELECT kind, unnest([name, other]) AS key, unnest([spelt, other_spelt]) AS name FROM merge_verdicts;
 
 CREATE TABLE entity_nodes AS
 WITH counted AS (
-    SELECT key, sum(mentions)::BIGINT AS mentions FROM (SELECT unnest([subject, object]) AS key, mentions FROM stated) GROUP BY key
+    SELECT id, sum(mentions)::BIGINT AS mentions FROM (SELECT unnest([subject, object]) AS id, mentions FROM stated) GROUP BY id
 ), ours AS (
     SELECT key, name, coalesce(mentions, 0) AS mentions, key IN (SELECT key FROM known_entities) AS known,
-        is_opaque(name) OR label IS NOT NULL AS opaque
-    FROM entities LEFT JOIN counted USING (key)
+        is_opaque(name) OR label IS NOT NULL AS opaque, id AS entity
+    FROM entities LEFT JOIN counted USING (id)
     WHERE $every = 1 OR mentions IS NOT NULL
 ), theirs AS (
     SELECT key, name, 0 AS mentions, true AS known, NOT near OR is_opaque(name) AS opaque FROM known_entities ANTI JOIN entities USING (key)
@@ -23,7 +17,7 @@ WITH counted AS (
     WHERE kind = 'entity'
     GROUP BY key
 )
-SELECT row_number() OVER (ORDER BY key) - 1 AS id, * FROM (FROM ours UNION ALL FROM theirs UNION ALL FROM judged);
+SELECT row_number() OVER (ORDER BY key) - 1 AS id, * FROM (FROM ours UNION ALL BY NAME FROM theirs UNION ALL BY NAME FROM judged);
 
 CREATE TABLE relation_nodes AS
 WITH listed AS (
@@ -33,7 +27,7 @@ WITH listed AS (
 ), named AS (
     SELECT key, arg_min(name, (place, name)) AS name, bool_or(place = 1) AS listed FROM listed GROUP BY key
 ), counted AS (
-    SELECT relation AS key, count(*) AS mentions, max(rows) > 1 AS among_others FROM mentions GROUP BY key
+    SELECT relation AS key, sum(mentions)::BIGINT AS mentions, bool_or(among_others) AS among_others FROM relation_counts GROUP BY key
 )
 -- Relations that one mention scores side by side are a classifier's labels, and differ.
 SELECT row_number() OVER (ORDER BY key) - 1 AS id, key, name, coalesce(mentions, 0) AS mentions,
@@ -41,42 +35,35 @@ SELECT row_number() OVER (ORDER BY key) - 1 AS id, key, name, coalesce(mentions,
 FROM named LEFT JOIN counted USING (key);
 
 CREATE VIEW edges AS
-SELECT s.id AS subject, r.id AS relation, o.id AS object, max(belief) AS belief, bool_or(in_kb) AS in_kb
-FROM (SELECT subject, relation, object, belief, false AS in_kb FROM stated UNION ALL SELECT *, 1, true FROM known_facts) t
-JOIN entity_nodes s ON s.key = t.subject JOIN relation_nodes r ON r.key = t.relation JOIN entity_nodes o ON o.key = t.object
+SELECT subject, relation, object, max(belief) AS belief, bool_or(in_kb) AS in_kb
+FROM (
+    SELECT s.id AS subject, r.id AS relation, o.id AS object, belief, false AS in_kb
+    FROM stated JOIN entity_nodes s ON s.entity = subject JOIN entity_nodes o ON o.entity = object
+    JOIN relations ON relations.id = relation JOIN relation_nodes r ON r.key = relations.key
+    UNION ALL
+    SELECT s.id, r.id, o.id, 1, true
+    FROM known_facts JOIN entity_nodes s ON s.key = subject JOIN relation_nodes r ON r.key = relation JOIN entity_nodes o ON o.key = object
+)
 GROUP BY ALL;
 
 CREATE VIEW declared_slots AS
 SELECT 2 * id + (side = 'O')::BIGINT FROM (SELECT key, unnest(unique_sides) AS side FROM known_relations) JOIN relation_nodes USING (key);
 
-CREATE VIEW worded_sightings AS
-SELECT s.id AS subject, o.id AS object, document, sentence, subject_type, object_type
-FROM (
-    -- Most of a classifier's mentions are all but surely NA, and where they stand decides no fact.
-    FROM (FROM scores WHERE $detailed AND score >= 0.05)
-    SEMI JOIN mentions USING (file, mention, relation)
-) t
-JOIN entity_nodes s ON s.key = t.subject JOIN entity_nodes o ON o.key = t.object;
-
--- Sentences are most of the input, so they are read only if some mention has no document, and kept as a hash.
-CREATE TABLE sightings AS
-SELECT * EXCLUDE sentence, CASE
-    WHEN document IS NOT NULL THEN hash(document) >> 1
-    WHEN $by_sentence AND sentence IS NOT NULL THEN hash(sentence) | (1::UBIGINT << 63)
-END AS text
-FROM worded_sightings;
+CREATE VIEW sighted_nodes AS
+SELECT sightings.* REPLACE (s.id AS subject, o.id AS object)
+FROM sightings JOIN entity_nodes s ON s.entity = subject JOIN entity_nodes o ON o.entity = object;
 
 CREATE TABLE places AS
 SELECT row_number() OVER (ORDER BY text) - 1 AS id, text, any_value(document) AS document
 FROM sightings WHERE text IS NOT NULL GROUP BY text;
 
-CREATE VIEW placed_sightings AS SELECT subject, object, id AS place FROM sightings JOIN places USING (text);
+CREATE VIEW placed_sightings AS SELECT subject, object, id AS place FROM sighted_nodes JOIN places USING (text);
 
 CREATE TABLE node_types AS
 SELECT DISTINCT entity, lower(trim(type)) AS type
 FROM (
     SELECT entity, unnest(string_split(types, ';')) AS type
-    FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS types FROM sightings
+    FROM (SELECT unnest([subject, object]) AS entity, unnest([subject_type, object_type]) AS types FROM sighted_nodes
         WHERE coalesce(subject_type, object_type) IS NOT NULL)
 );
 CREATE VIEW typed_nodes AS SELECT entity, dense_rank() OVER (ORDER BY type) - 1 AS type FROM node_types;

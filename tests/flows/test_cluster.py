@@ -57,7 +57,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_facts_of_a_local_run():
             client.wait_for_workers(2)
             assert efire("run", *job, "--out", "by-efire-plus", "--dask", address).returncode == 0
 
-    spread = {"never ingest", "redundancy ingest", "never redundancy", "never seek_names"}
+    spread = {"never ingest", "redundancy ingest", "never redundancy", "never sight_names", "never seek_names"}
     assert spread <= set(Path("steps.txt").read_text().splitlines())
     assert any("solve_batch" in task["key"] for task in stream.data)
     for method in ("efire", "efire-plus"):

@@ -1,9 +1,7 @@
 import pandas as pd
 import pytest
 
-from efire.engine.database import Database
-from efire.engine.tables import open_tables
-from efire.names.stage import KNOWN, merge_graph, read_graph
+from efire.names.stage import graph_of, merge_graph
 
 
 @pytest.fixture
@@ -12,11 +10,7 @@ def merged():
 
     def merge(written, mode="safe"):
         triples = [[part.strip() for part in triple.split(", ")] for triple in written.split(";")]
-        with Database(threads=1) as db:
-            db.connection.register("triples", pd.DataFrame(triples, columns=["subject", "relation", "object"]))
-            open_tables(db, {name: [] for name in f"scores labels merge_verdicts {KNOWN}".split()})
-            db.run("names/plain_triples")
-            graph = read_graph(db)
+        graph = graph_of(pd.DataFrame(triples, columns=["subject", "relation", "object"]))
         return {
             names.text[merge.name]: "~" * merge.reversed + names.text[merge.other]
             for names, found in zip((graph.entities, graph.relations), merge_graph(graph, mode), strict=True)
