@@ -18,8 +18,6 @@ SALIENCE = {"subject": 3.0, "topic": 0.6, "other": 0.6}
 FORGOTTEN = 0.3
 # In "Ada and her sister", Ada gains this much, if she is within so many tokens.
 PARTNER, LONGEST_PARTNER = 10.0, 15
-# What is left of it where the pronoun is not the usual one for a first name.
-UNLIKELY = 0.05
 # The types that a tagger confuses. A type that the user gave is none of its guesses, and stays.
 GUESSES = ("PERSON", "ORG", "GPE", "LOC", "WORK_OF_ART", "FAC", "PRODUCT", "EVENT")
 
@@ -70,11 +68,15 @@ class _Discourse:
         fitting = [name for name in people if gender and self.genders.get(name, gender) == gender]
 
         def weight(name: str) -> float:
-            is_unlikely = name not in self.genders and usual_gender(name) not in ("", gender)
-            return (self.salience[name] + PARTNER * (name == partner)) * (UNLIKELY if is_unlikely else 1)
+            return self.salience[name] + PARTNER * (name == partner)
 
         best = max(fitting, key=weight, default=None)
-        if best is None or (weight(best) < self.salience[best] and token.dep_ not in SUBJECTS):
+        # A list of first names errs for many a Nikita or Li, so it needs a second name that fits to overrule the text.
+        if best and self.gender(best) not in ("", gender):
+            is_firm = token.dep_ in SUBJECTS or best == self.topic
+            others = (name for name in fitting if self.gender(name) == gender)
+            best = max(others, key=weight, default=best if is_firm else None)
+        if best is None:
             return None
         self.genders[best] = gender
         if best not in self.described and self.types[best] in (None, *GUESSES):
@@ -86,6 +88,9 @@ class _Discourse:
         word = noun.lemma_.lower()
         fitting = (name for name in self.salience if name in self.subjects and self.types[name] in labels_for(word))
         return self.nouns.get(word) or max(fitting, key=self.salience.__getitem__, default=None)
+
+    def gender(self, name: str) -> str:
+        return self.genders.get(name) or usual_gender(name)
 
     def is_person(self, name: str) -> bool:
         return self.types[name] in PEOPLE

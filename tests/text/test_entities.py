@@ -33,6 +33,11 @@ def test_a_first_name_tells_who_is_meant_unless_nobody_else_is():
     assert dict(named("George Eliot wrote novels. She lived in London."))["She"] == "George Eliot"
 
 
+def test_a_first_name_does_not_hand_a_pronoun_to_somebody_of_whom_nothing_is_known():
+    found = dict(named("Christie Elliott is a footballer who trained with Yao Bin. He was born in Shields."))
+    assert found["He"] == "Christie Elliott"
+
+
 def test_his_wife_is_the_wife_of_the_man_beside_her():
     assert dict(named("Tom Hall was the son of John Smith and his wife Mary Jones."))["his"] == "John Smith"
 
