@@ -17,7 +17,9 @@ class KernelSettings(FeatureSettings):
 
 
 class TransformerSettings(Training):
-    encoder: str = Field("FacebookAI/roberta-base", description="a Hugging Face encoder, by name or folder")
+    encoder: str = Field(
+        "sentence-transformers/all-MiniLM-L6-v2", description="a Hugging Face encoder, by name or folder"
+    )
     epochs: int | None = Field(None, ge=1, description="passes over the corpus")
     learning_rate: float | None = Field(None, gt=0, le=1, description="the optimiser's greatest step")
     context: int = Field(6, ge=0, description="the words that it reads before the first entity and after the second")

@@ -37,27 +37,20 @@ def _measure(trial: Trial, model: str, **options: Any) -> dict[str, float]:
     return {"macro F1": macro_f1([mention.relation or "" for mention in mentions], predicted)}
 
 
-def _row(model: str, published: str = "", needs: tuple[str, ...] = ("spacy",)) -> Row:
-    return Row(model, (DATA,), partial(_measure, model=model), published, needs=needs)
-
-
-def _with_vectors(model: str, published: str = "") -> Row:
-    measure = partial(_measure, model=model, spacy_model=VECTORS)
-    return Row(f"{model}-vectors", (DATA,), measure, published, needs=("spacy", VECTORS))
+def _row(model: str, published: str = "", needs: tuple[str, ...] = ("spacy",), suffix: str = "", **options: Any) -> Row:
+    return Row(model + suffix, (DATA,), partial(_measure, model=model, **options), published, needs=needs)
 
 
 WINNER, BERT = "82.2 (Rink and Harabagiu)", "89.25 (R-BERT)"
 NEURAL = ("torch", "transformers")
-SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 ROWS = [
     _row("maxent", needs=()),
     _row("features", WINNER),
-    _with_vectors("features", WINNER),
+    _row("features", WINNER, ("spacy", VECTORS), "-vectors", spacy_model=VECTORS),
     _row("subsequence-kernel"),
     _row("path-kernel"),
     _row("tree-kernel"),
     _row("composite-kernel", WINNER),
-    _with_vectors("composite-kernel", WINNER),
+    _row("composite-kernel", WINNER, suffix="-approximate", landmarks=800),
     _row("transformer", BERT, NEURAL),
-    Row("transformer-small", (DATA,), partial(_measure, model="transformer", encoder=SMALL), BERT, needs=NEURAL),
 ]

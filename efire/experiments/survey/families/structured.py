@@ -32,7 +32,7 @@ def _corpus(trial: Trial, name: str, lines: list[str]) -> Path:
     return path
 
 
-def _trained(trial: Trial, data: str, model: str, encoder: str | None) -> tuple[Extractor, Path]:
+def _trained(trial: Trial, data: str, model: str, encoder: str | None = None) -> tuple[Extractor, Path]:
     """With the file to score on. As in the published figures, dev is learnt from before test is scored."""
     training = _corpus(trial, "training", _lines(trial, data, "train", *["dev"] * (trial.split == "test")))
     return trial.train(training, model, encoder=encoder), _corpus(trial, "unseen", _lines(trial, data, trial.split))
@@ -73,14 +73,14 @@ def _joint(trial: Trial, encoder: str | None) -> dict[str, float]:
     return figures
 
 
-def _document(trial: Trial, encoder: str | None) -> dict[str, float]:
+def _document(trial: Trial) -> dict[str, float]:
     """There is no training split. Dev stands in for it, and its last fifth for dev."""
     from efire.extractors.document.model import FORM, Labelled
 
     lines = _lines(trial, "redocred", "dev")
     cut = len(lines) * 4 // 5
     training, held = (lines, _lines(trial, "redocred", "test")) if trial.split == "test" else (lines[:cut], lines[cut:])
-    model = trial.train(_corpus(trial, "training", training), "document", encoder=encoder)
+    model = trial.train(_corpus(trial, "training", training), "document")
     documents = list(model.read(unseen := _corpus(trial, "unseen", held)))
     with trial.timing("extraction", len(documents)):
         mentions = list(run_on(model, documents))
@@ -112,18 +112,18 @@ def _document(trial: Trial, encoder: str | None) -> dict[str, float]:
     }
 
 
-def _nary(trial: Trial, encoder: str | None) -> dict[str, float]:
+def _nary(trial: Trial) -> dict[str, float]:
     """Exact: the same set of spans in the same sentence."""
     from efire.extractors.nary.corpus import FORM, Labelled
     from efire.extractors.nary.model import Cliques, scenes
 
-    model, unseen = _trained(trial, "drug-combo", "n-ary", encoder)
+    model, unseen = _trained(trial, "drug-combo", "n-ary")
     assert isinstance(model, Cliques)
     records = list(read_records(unseen, Labelled, FORM))
     positive, total = set(), dict[Any, float]()
     with trial.timing("extraction", len(records)):
         for number, document in enumerate(prepared(model.read(unseen), model.spacy_model, True, False)):
-            for scene, starts in scenes(document, encoder):
+            for scene, starts in scenes(document, None):
                 for relation, roles, score in model.facts_in(scene):
                     drugs = number, frozenset(starts[node] for node in roles)
                     total[drugs] = total.get(drugs, 0.0) + score
@@ -140,31 +140,23 @@ def _nary(trial: Trial, encoder: str | None) -> dict[str, float]:
     }
 
 
-def _rows(
-    name: str, data: str, measure: Any, published: tuple[str, str], unit: str, needs: tuple[str, ...]
-) -> list[Row]:
-    return [
-        Row(name, (data,), partial(measure, encoder=None), published[0], unit, needs),
-        Row(f"{name}-encoder", (data,), partial(measure, encoder=ENCODER), published[1], unit, WITH_ENCODER),
-    ]
-
-
 ROWS = [
-    *_rows(
-        "joint",
-        "conll04",
-        _joint,
-        ("61.0 (table filling)", "64.4 (biaffine); 75.0 (SpERT on RoBERTa)"),
+    Row("joint", ("conll04",), partial(_joint, encoder=None), "61.0 (table filling)", "sentences", ("spacy",)),
+    Row(
+        "joint-encoder",
+        ("conll04",),
+        partial(_joint, encoder=ENCODER),
+        "64.4 (biaffine); 75.0 (SpERT on RoBERTa)",
         "sentences",
-        ("spacy",),
+        WITH_ENCODER,
     ),
-    *_rows(
+    Row(
         "document",
-        "redocred",
+        ("redocred",),
         _document,
-        ("", "77.6 (ATLOP, from six times the documents)"),
+        "77.6 (ATLOP, from six times the documents)",
         "documents",
         ("spacy", "torch"),
     ),
-    *_rows("n-ary", "drug-combo", _nary, ("", "61.8 (PubMedBERT)"), "sentences", ("spacy",)),
+    Row("n-ary", ("drug-combo",), _nary, "61.8 (PubMedBERT)", "sentences", ("spacy",)),
 ]
