@@ -16,7 +16,7 @@ from efire.extractors.lexicon import Lexicon
 from efire.extractors.maxent import MaxEnt
 from efire.extractors.propagation import LabelPropagation
 from efire.extractors.settings import TrainSettings
-from efire.extractors.teaching import most_contended, two_views
+from efire.extractors.teaching import two_views, worth_asking
 from efire.text.corpus import read_corpus
 from efire.text.parsing import ENGLISH
 
@@ -60,7 +60,8 @@ def measure(pool: list, unseen: list, pool_instances: list, unseen_instances: li
         known = order[: ROUNDS[0]]
         for size in ROUNDS[1:]:
             scores = supervised(known).row_distributions(rows)
-            known += most_contended(masked(known), views, scores, 0)[: size - len(known)].tolist()
+            count = size - len(known)
+            known += worth_asking(masked(known), views, spread.nodes, scores, count, 0)[:count]
             if size in REPORTED:
                 model = supervised(known)
                 record(f"{size} by co-testing", model.relations, model.row_distributions(unseen_rows))

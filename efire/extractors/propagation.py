@@ -57,7 +57,7 @@ class LabelPropagation(PairClassifier):
         rarity = np.log1p(len(mentions) / ((rows != 0).sum(0) + 1)).astype(np.float32)
         nodes, guess = _weighted(rows, rarity), classifier.row_distributions(rows)
         given = np.array([mentions[row].relation for row in known])[:, None] == classifier.relations
-        graph, labels = _nearest(nodes, nodes, NEIGHBOURS + 1), guess.copy()
+        graph, labels = nearest(nodes, nodes, NEIGHBOURS + 1), guess.copy()
         graph = graph - diags_array(graph.diagonal())
         for _ in range(ROUNDS):
             labels[known] = given
@@ -81,7 +81,7 @@ class LabelPropagation(PairClassifier):
         return self.row_distributions(self.classifier.space.matrix(list(instances(mentions, self.spacy_model))))
 
     def row_distributions(self, rows: csr_array) -> Matrix:
-        links = _nearest(_weighted(rows, self.rarity), self.nodes, NEIGHBOURS)
+        links = nearest(_weighted(rows, self.rarity), self.nodes, NEIGHBOURS)
         return _mixed(self.classifier.row_distributions(rows), links, self.labels)
 
 
@@ -96,7 +96,7 @@ def _weighted(rows: csr_array, rarity: Matrix) -> csr_array:
     return csr_array(normalize(rows.multiply(rarity).tocsr()))
 
 
-def _nearest(rows: csr_array, nodes: csr_array, count: int) -> csr_array:
+def nearest(rows: csr_array, nodes: csr_array, count: int) -> csr_array:
     """Each row's likeness to its nearest nodes, cubed so that the very nearest count most."""
 
     def blocks() -> Iterator[csr_array]:

@@ -4,7 +4,6 @@ import random
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from efire.errors import InputError
@@ -15,7 +14,7 @@ from efire.extractors.features import Features
 from efire.extractors.instances import Instance, instances
 from efire.extractors.lexicon import Lexicon
 from efire.extractors.pairs import found_in
-from efire.extractors.propagation import LabelPropagation, graph_sample
+from efire.extractors.propagation import LabelPropagation, graph_sample, nearest
 from efire.text.corpus import NA, Mention
 
 # One view sees the two entities alone, and the other the words that join them.
@@ -23,6 +22,8 @@ ARGUMENTS = ("entity", "types", "wordnet")
 # Most pairs in a text are unrelated. Until this many are marked so, others drawn at random stand in.
 LEAST_UNRELATED = 40
 LEAST_SCORE = 0.05
+# Each question is chosen from among this many of the most contended.
+SHORTLIST = 4
 
 View = tuple[FeatureSpace, csr_array]
 
@@ -56,7 +57,7 @@ def learn_from_facts(
     views = two_views(list(instances(graph, spacy_model)), model.classifier.space.lexicon)
     likeliest = (model.labels * (np.array(model.relations) != NA)).argmax(1)
     questions: dict[tuple[str, str], tuple[str, ...]] = {}
-    for row in most_contended(graph, views, model.labels, seed):
+    for row in worth_asking(graph, views, model.nodes, model.labels, count, seed):
         each = graph[row]
         triple = each.head.entity, model.relations[likeliest[row]], each.tail.entity
         questions.setdefault(each.pair, (*triple, each.quoted or each.sentence, each.document or ""))
@@ -68,13 +69,37 @@ def two_views(found: Sequence[Instance], lexicon: Lexicon) -> list[View]:
     return [(space, space.named_features(found)) for space in spaces]
 
 
-def most_contended(mentions: Sequence[Mention], views: Sequence[View], scores: Matrix, seed: int) -> NDArray[np.intp]:
-    """The unlabelled rows: first those on which the views differ, and of those the ones that `scores` leave closest."""
+def worth_asking(
+    mentions: Sequence[Mention], views: Sequence[View], nodes: csr_array, scores: Matrix, count: int, seed: int
+) -> list[int]:
+    """The unlabelled rows: first those on which the views differ, and of those the ones that `scores` leave closest.
+
+    The most contended are often oddities, or all alike. So the first `count` are those that stand for many others.
+    """
     is_known = np.array([each.relation is not None for each in mentions])
     known = [each for each in mentions if each.relation is not None]
     one, other = (
         Features.fit_rows(known, space, rows[is_known], seed).row_distributions(rows).argmax(1) for space, rows in views
     )
-    second, first = np.log(np.sort(np.pad(scores, ((0, 0), (1, 0))), 1)[:, -2:].clip(1e-12)).T
-    order = np.lexsort((first - second, one == other))
-    return np.asarray(order[~is_known[order]])
+    second, first = np.sort(np.pad(scores, ((0, 0), (1, 0))), 1)[:, -2:].clip(1e-12).T
+    doubt = second / first
+    order = np.lexsort((-doubt, one == other))
+    order = order[~is_known[order]]
+    chosen = order[representatives(nodes[order], nodes[is_known], doubt[order], count)]
+    return list(dict.fromkeys([*chosen.tolist(), *order.tolist()]))
+
+
+def representatives(rows: csr_array, known: csr_array, doubt: Matrix, count: int) -> list[int]:
+    """Of the first rows, each time the one that brings the doubtful rows most nearer to one that is known or chosen."""
+    if not rows.shape[0]:
+        return []
+    likeness = (rows[: SHORTLIST * count] @ rows.T).toarray()
+    np.fill_diagonal(likeness, 0)
+    gains = csr_array((likeness - np.cbrt(nearest(rows, known, 1).max(1).toarray().ravel())).clip(0))
+    chosen: list[int] = []
+    for _ in range(min(count, len(likeness))):
+        worth = gains @ doubt
+        worth[chosen] = -1
+        chosen.append(int(worth.argmax()))
+        gains.data = (gains.data - gains[chosen[-1:]].toarray()[0, gains.indices]).clip(0)
+    return chosen
