@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 from typing import Self
 
@@ -28,8 +29,9 @@ SHARES = {
     "files": 0.25,
     "wordnet": 0.25,
 }
-# The same for the mean vectors of the subject, the object, the path, the words between and the words around.
-VECTOR_SHARES = (0.25, 0.25, 0.175, 0.175, 0.075)
+# The same for the mean vectors of the subject, the object, the path, the words between and the words around, and
+# for those of the two types' names, which carry most from one domain to another.
+VECTOR_SHARES = (0.25, 0.25, 0.175, 0.175, 0.075, 0.25, 0.25)
 WINDOW = 4
 
 
@@ -76,10 +78,14 @@ def embeddings(instances: Sequence[Instance], lexicon: Lexicon) -> Matrix:
     """Word vectors as features (Nguyen and Grishman, 2014). Without vectors there are no columns."""
     numbers: dict[str, int] = {}
     columns, offsets = array("i"), array("i", [0])
+    type_word = cache(lexicon.type_word)
     for each in instances:
         around = [*each.before(WINDOW), *each.after(WINDOW)]
         for places in ([each.subject.root], [each.object.root], each.path[0][1:-1], each.between, around):
             columns.extend(numbers.setdefault(each.words[place].text, len(numbers)) for place in places)
+            offsets.append(len(columns))
+        for entity in (each.subject, each.object):
+            columns.append(numbers.setdefault(type_word(entity.type), len(numbers)))
             offsets.append(len(columns))
     bags = csr_array((np.ones(len(columns), np.float32), columns, offsets), (len(offsets) - 1, len(numbers)))
     means = unit_rows(bags @ lexicon.vectors(list(numbers)))

@@ -41,9 +41,14 @@ class Lexicon(NamedTuple):
         """The classes of the noun that a type's name ends in: a MusicalArtist is an artist, and so a person."""
         if not self.has_wordnet:
             return ()
-        name = entity_type.lower()[-LONGEST_NOUN:]
-        endings = (name[start:] for start in range(len(name) - SHORTEST_NOUN + 1))
-        return next((sense for ending in endings for sense in wordnet.open_wordnet().senses(ending, "NOUN")), ())
+        known = wordnet.open_wordnet()
+        return next((sense for ending in _endings(entity_type) for sense in known.senses(ending, "NOUN")), ())
+
+    def type_word(self, entity_type: str) -> str:
+        """The longest word with a vector that a type's name ends in. Beside WordNet's classes, it adds nothing."""
+        if self.has_wordnet or not self.has_vectors:
+            return ""
+        return next(filter(language(self.spacy_model).vocab.has_vector, _endings(entity_type)), entity_type)
 
     def vectors(self, texts: Sequence[str]) -> Matrix:
         """Of length 1, or 0 for an unknown word. Without vectors there are no columns."""
@@ -53,6 +58,11 @@ class Lexicon(NamedTuple):
         lower, exact = table.find(keys=[text.lower() for text in texts]), table.find(keys=texts)
         rows = np.where(lower < 0, exact, lower)
         return unit_rows(table.data[rows] * (rows >= 0)[:, None])
+
+
+def _endings(entity_type: str) -> list[str]:
+    name = entity_type.lower()[-LONGEST_NOUN:]
+    return [name[start:] for start in range(len(name) - SHORTEST_NOUN + 1)]
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

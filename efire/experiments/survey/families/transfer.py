@@ -21,7 +21,7 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODED_SENTENCES = 150
 
 
-def _domains(trial: Trial, model: str, spacy_model: str = ENGLISH) -> dict[str, float]:
+def _domains(trial: Trial, spacy_model: str = ENGLISH) -> dict[str, float]:
     """Each domain in turn is the target: trained on its own sentences, or on the other domains'."""
     training, scored = (
         with_parses(mentions_in(_records(trial, SOURCE, split)), spacy_model) for split in ("train", trial.split)
@@ -31,7 +31,7 @@ def _domains(trial: Trial, model: str, spacy_model: str = ENGLISH) -> dict[str, 
         scores = []
         for domain in {each.document for each in scored} & {each.document for each in training}:
             chosen = [each for each in training if (each.document == domain) == inside]
-            extractor = _fit(trial, model, chosen, spacy_model=spacy_model, generalise=generalise)
+            extractor = _fit(trial, "features", chosen, spacy_model=spacy_model, generalise=generalise)
             scores.append(_score(trial, extractor, [each for each in scored if each.document == domain]))
         return mean(scores)
 
@@ -98,11 +98,11 @@ def _score(trial: Trial, extractor: PairClassifier, mentions: Sequence[Mention])
 
 BERT, EVERY_LANGUAGE = "57.4 in domain (BERT-base)", (SOURCE, *LANGUAGES.values())
 ROWS = [
-    Row("domains-features", (SOURCE,), partial(_domains, model="features"), BERT, needs=("spacy",)),
+    Row("domains-features", (SOURCE,), _domains, BERT, needs=("spacy",)),
     Row(
-        "domains-composite-kernel-vectors",
+        "domains-features-vectors",
         (SOURCE,),
-        partial(_domains, model="composite-kernel", spacy_model=VECTORS),
+        partial(_domains, spacy_model=VECTORS),
         BERT,
         needs=("spacy", VECTORS),
     ),
