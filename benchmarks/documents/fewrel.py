@@ -68,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--clustered", type=int, default=1600)
-    parser.add_argument("--classified", type=int, default=160)
+    parser.add_argument("--classified", type=int, default=320)
     options = parser.parse_args()
     mentions = list(read_corpus(options.data / "fewrel" / "dev.jsonl.gz"))
     random.Random(0).shuffle(mentions)

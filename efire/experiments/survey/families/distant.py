@@ -95,11 +95,20 @@ def _single(trial: Trial, data: str, model: str) -> dict[str, float]:
 def _together(trial: Trial, data: str) -> dict[str, float]:
     task = task_of(trial, data)
     files = [_mentions(trial, task, model) for model in PUBLISHED]
+    own, best = max((alone(task, file), file) for file in files)
     return {
         "ap": resolved(task, files),
-        "best one resolved": max(resolved(task, [file]) for file in files),
-        "best one alone": max(alone(task, file) for file in files),
+        "as sources": resolved(task, [_as_source(file) for file in files]),
+        "best one alone": own,
+        "best one resolved": resolved(task, [best]),
     }
+
+
+def _as_source(mentions: Path) -> Path:
+    import pandas as pd
+
+    pd.read_parquet(mentions).assign(source=mentions.stem).to_parquet(out := mentions.with_suffix(".source.parquet"))
+    return out
 
 
 def _rows(data: str) -> list[Row]:
