@@ -101,5 +101,7 @@ def representatives(rows: csr_array, known: csr_array, doubt: Matrix, count: int
         worth = gains @ doubt
         worth[chosen] = -1
         chosen.append(int(worth.argmax()))
-        gains.data = (gains.data - gains[chosen[-1:]].toarray()[0, gains.indices]).clip(0)
+        gained = gains[chosen[-1:]].toarray()[0]
+        gained[chosen[-1]] = 1
+        gains.data = (gains.data - gained[gains.indices]).clip(0)
     return chosen
