@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from efire.constraints.conflicts import Triples
 from efire.constraints.slots import DECLARED, Slots
-from efire.engine.database import Arrays
+from efire.engine.database import Arrays, Database
 from efire.engine.steps import SETTING, Work, step
 from efire.evidence.model import UNCALIBRATED, load_model
 from efire.evidence.noise import NOISY, credence, leniency, noise_of
@@ -84,7 +84,8 @@ def weigh_evidence(work: Work, implausible: float, *, soft_constraints: bool = S
     db.execute(
         f"CREATE VIEW weighed AS SELECT overrules, barred, log_odds, doubt, {{{fields}}} AS packed FROM weighted"
     )
-    db.run("decide/weighed_triples", terms=list(TERMS), doubts=list(DOUBTS.values()), cut=cut)
+    _join_notes(db)
+    db.run("decide/weighed_triples", doubts=list(DOUBTS.values()), cut=cut)
     db.execute(f"CREATE VIEW candidates AS SELECT * {'EXCLUDE (probability)' * (model is UNCALIBRATED)} FROM verdicts")
     work.save("candidates")
     return {"noise": round(noise, 4), "cut": round(cut, 4)}
@@ -98,6 +99,16 @@ def _worst(terms: Arrays, intercept: float) -> NDArray[np.int8]:
             worst[terms[name] < lowest] = number
             lowest = np.minimum(lowest, terms[name])
     return worst
+
+
+def _join_notes(db: Database) -> None:
+    """Make `notes`: the screen's on each triple, then its terms'. An aggregate of text could not spill to disk."""
+    noted = db.values("SELECT DISTINCT term FROM terms WHERE note IS NOT NULL")
+    rows, notes = "standings", "standings.note"
+    for term in filter(noted.__contains__, TERMS):
+        rows += f" LEFT JOIN (FROM terms WHERE term = '{term}' AND note IS NOT NULL) of_{term} USING (id)"
+        notes += f", of_{term}.note"
+    db.execute(f"CREATE TABLE notes AS SELECT nullif(concat_ws('; ', {notes}), '') AS note FROM {rows} ORDER BY id")
 
 
 def _worth_an_exception(triples: Triples, eligible: Flags, own_odds: Weights, spare: Weights, trust: float) -> Flags:

@@ -1,15 +1,3 @@
--- Each triple's notes: the screen's, then its terms' in their order. Sorting within groups is slow, and most have one.
-CREATE TABLE notes AS
-WITH noted AS MATERIALIZED (
-    FROM (SELECT id, note, 0 AS place FROM standings UNION ALL SELECT id, note, list_position($terms, term) FROM terms)
-    WHERE note IS NOT NULL
-), gathered AS (
-    SELECT id, list({place: place, note: note}) AS notes FROM noted GROUP BY id
-)
-SELECT if(len(notes) = 1, notes[1].note, array_to_string([each.note FOR each IN list_sort(notes)], '; ')) AS note
-FROM (SELECT id FROM standings) LEFT JOIN gathered USING (id)
-ORDER BY id;
-
 -- The weight is -ln(1 - p). It rises with the log-odds without end, and a few weak facts do not outweigh a sure one.
 CREATE VIEW weighed_triples AS
 SELECT id, subject, relation, object, mentions, redundancy_score, overrules, status,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from efire.evidence.graph.features import Describer, Matrix
+from efire.evidence.graph.features import WORDINGS, Describer, Matrix
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.paths import Rules
 from efire.solver.problem import Flags, Weights
@@ -19,6 +19,8 @@ MOST_EXAMPLES, MOST_RULE_FACTS = 10_000, 50_000
 SWAPPED_OBJECT, SWAPPED_RELATION = 0.2, 0.1
 PENALTY, LEAST_WEIGHT = 20, 1000
 NEWTON_STEPS, SETTLED = 8, 4
+# Describing a triple takes many times the memory of its description, and each piece costs a pass over the graph.
+AT_ONCE, MOST_PIECES = 400_000, 12
 
 
 class Judge:
@@ -36,7 +38,11 @@ class Judge:
         self.mistakes = _mistakes(self.hidden, graph, random)
 
     def describe(self, triples: Facts) -> Matrix:
-        return self.describer.describe(triples._replace(weight=self.graph.weight_of(triples)))
+        triples, count = triples._replace(weight=self.graph.weight_of(triples)), len(triples.weight)
+        features = np.empty((count, len(WORDINGS)))
+        for rows in np.array_split(np.arange(count), min(count // AT_ONCE + 1, MOST_PIECES)):
+            features[rows] = self.describer.describe(triples.take(rows))
+        return features
 
     def learn(self, candidates: Matrix, belief: Weights, new: Flags) -> "Scorer":
         """From the graph, and from the `new` described candidates with their chance on their own mentions."""

@@ -51,10 +51,12 @@ def judge_plausibility(work: Work) -> PlausibilityReport:
     features = judge.describe(candidates)
     scorer = judge.learn(features, candidates.weight, new)
     # Against the likely candidates that are new, which the KB may know far less well than it does its own facts.
-    typical = np.average(features, axis=0, weights=new * candidates.weight + 1e-9)
+    typical = np.einsum("i,ij", shares := new * candidates.weight + 1e-9, features) / shares.sum()
     fit = features @ scorer.weights
     value = np.clip(fit - typical @ scorer.weights, -MOST, MOST) * (1 if taught else SELF_TAUGHT)
-    worst = np.where(value < -TELLING, ((features - typical) * scorer.weights).argmin(axis=1) + 1, 0)
+    features -= typical
+    features *= scorer.weights
+    worst = np.where(value < -TELLING, features.argmin(axis=1) + 1, 0)
     origin = "the KB" if alone else "the KB and the surest facts" if len(known) else "the surest facts"
     wordings = constant([f"by {origin}, {words}" for words in WORDINGS])
     save_arrays(work, f"id, fit, {wordings}[worst] AS fit_note", fit=value, worst=worst)
