@@ -12,14 +12,14 @@ WITH concluded AS (
     FROM held JOIN mined_rules ON premise = relation
     WHERE held.subject <> held.object
 )
-SELECT id, from_units(sum(units(strength))) AS support, any_value(belief) AS belief,
+SELECT id, max(strength) AS rule, from_units(sum(units(strength))) AS support, any_value(belief) AS belief,
     arg_max({premise: premise, reversed: reversed}, (strength, premise, reversed)) AS best
 FROM beliefs JOIN concluded USING (subject, relation, object)
 GROUP BY id;
 
 -- Support joins a triple's own evidence, so it does most for one that has little.
 CREATE VIEW rule_terms AS
-SELECT id, (1 - belief) * ln(1 + support / belief) AS rule,
+SELECT id, rule, (1 - belief) * ln(1 + support / belief) - rule AS rescue,
     CASE WHEN support >= 0.1 THEN format(
         'supported by {} on the {} pair', coalesce(name, 'a fact in the KB'), CASE WHEN best.reversed THEN 'reversed' ELSE 'same' END
     ) END AS rule_note

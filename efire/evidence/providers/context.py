@@ -50,7 +50,7 @@ def _in_slots(run: Graph, kb: Graph, slots: Slots, rows: Indices) -> tuple[Weigh
         kb.sizes.repeat(2) > 0, kb.single, run.single * (run.holds.count_nonzero(axis=0) >= LEAST_HOLDERS)
     )
     exclusive[slots.firmness.diagonal()[rows] > 0] = 1
-    rivals = -exclusive[slot] * np.log1p((seats.data[seat] - belief).clip(0) / (belief + 0.2))
+    rivals = exclusive[slot] * np.log(belief / np.maximum(seats.data[seat], belief))
 
     clashing, held = slots.firmness > 0, seats.tocoo()
     np.fill_diagonal(clashing, False)

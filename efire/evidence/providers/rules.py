@@ -23,6 +23,7 @@ PROVIDER = Provider(
     apply_rules,
     {
         "rule": Term(1.5, "support from another fact on the pair, by a rule mined from the KB"),
+        "rescue": Term(1.5, "how much more such support does for it, as it has little evidence of its own"),
     },
     switch="rules",
     applies=lambda run: bool(run.paths("kb")),
