@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from efire.extractors.base import Extractor, Found
 from efire.text.corpus import Argument
 from efire.text.documents import Document
-from efire.text.modality import is_asserted
+from efire.text.modality import is_asserted, is_excepted_between
 from efire.text.parsing import span_at
 from efire.text.sentences import Sentence
 
@@ -84,7 +84,8 @@ def _facts(statement: Statement, entities: dict[int, Argument]) -> Iterator[tupl
     verbs = [token for token in statement.predicate if token.pos_ in ("VERB", "AUX") and token.dep_[:3] != "aux"]
     head = head_of(statement.subject)
     subject = entities.get(head.i) or (None if _is_anaphoric(head) else _plain(head))
-    if not subject or not all(map(is_asserted, verbs)) or any(each.tag_ == "TO" for each in statement.predicate[:1]):
+    said = verbs or [token.head for token in statement.predicate if token.dep_[:3] == "aux"]
+    if not subject or not all(map(is_asserted, said)) or any(each.tag_ == "TO" for each in statement.predicate[:1]):
         return
     relation = [_word(token) for token in statement.predicate if _names_relation(token, verbs)] or ["is"]
     arguments = list(statement.arguments)
@@ -92,7 +93,7 @@ def _facts(statement: Statement, entities: dict[int, Argument]) -> Iterator[tupl
         relation, arguments[0] = relation[:-1], [statement.predicate[-1], *arguments[0]]
     for number, words in enumerate(arguments):
         for phrase, token in _objects(words, entities):
-            object_ = entities.get(token.i) or _plain(token)
+            object_ = None if is_excepted_between(head, token) else entities.get(token.i) or _plain(token)
             if object_ and object_.entity != subject.entity and (token.i in entities or not number):
                 worth = (1 if head.i in entities else UNNAMED) * (1 if token.i in entities else UNNAMED)
                 yield subject, " ".join([*relation, *phrase]), object_, worth

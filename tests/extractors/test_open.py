@@ -27,6 +27,10 @@ class TestClauses(UntrainedContract):
         text = "Microsoft did not buy Nokia. Google may buy Nokia. Apple plans to buy Nokia. Amazon bought Twitch."
         assert facts(self.name, text) == {("Amazon", "bought", "Twitch")}
 
+    def test_what_is_ruled_out_is_no_fact(self):
+        text = "Ada was born in neither Paris nor Rome. Ada did not join IBM, nor did she join Intel."
+        assert facts(self.name, text) == set()
+
 
 class TestReVerb(TestClauses):
     name = "reverb"
