@@ -24,9 +24,9 @@ UNSCORED = 0.75
 FIELDS = ("subject", "relation", "object")
 STRING = r'"(?:[^"\\]|\\.)*"'
 # Facts are read one by one, so that an answer that breaks off keeps those that are whole.
-FACT = re.compile(
-    rf"\{{\s*{STRING}\s*:\s*({STRING})\s*,\s*{STRING}\s*:\s*({STRING})\s*,\s*{STRING}\s*:\s*({STRING})\s*\}}"
-)
+FACT = re.compile(rf'\{{(?:{STRING}|[^{{}}"])*\}}')
+# Where a server does not hold it to the schema, a model adds fields, and writes a year as a number.
+FIELD = re.compile(rf"({STRING})\s*:\s*({STRING}|-?\d[\d.eE+-]*)")
 # A reasoning model drafts facts that it then drops.
 THOUGHT = re.compile(r"(?s).*</think>|\s*<think>.*")
 INSTRUCTIONS = (
@@ -86,14 +86,14 @@ class LanguageModel(Extractor):
         start = thought.end() if (thought := THOUGHT.match(content)) else 0
         self.broken += not isinstance(_json(content[content.find("{", start) : content.rfind("}") + 1]), dict)
         for match in FACT.finditer(content, start):
-            fact = _json(match[0]) or {}
-            subject, relation, object_ = (" ".join(_encodable(fact.get(name, "")).split()) for name in FIELDS)
+            fields = {each[1][1:-1].lower(): each for each in FIELD.finditer(content, *match.span())}
+            if fields.keys().isdisjoint(FIELDS):
+                continue
+            subject, relation, object_ = (_value(fields[name][2]) if name in fields else "" for name in FIELDS)
             relation = allowed.get(relation.casefold(), "") if allowed else relation
             if subject and relation and object_:
-                facts.setdefault(
-                    (subject, relation, object_),
-                    _probability(match, answer.logprobs.content if answer.logprobs else None),
-                )
+                tokens = answer.logprobs.content if answer.logprobs else None
+                facts.setdefault((subject, relation, object_), _probability([fields[each] for each in FIELDS], tokens))
             else:
                 self.strays += 1
         return facts
@@ -151,15 +151,16 @@ def _source(sentences: list[str], *names: str) -> str:
     )
 
 
-def _probability(fact: re.Match[str], tokens: list[Token] | None) -> float:
+def _probability(fields: list[re.Match[str]], tokens: list[Token] | None) -> float:
     """The product over a fact's three values of their tokens' geometric mean, so that a long name costs nothing."""
     if not tokens:
         return UNSCORED
     # In bytes, since a token may hold part of a character.
     ends = list(accumulate(len(each.token.encode() if each.bytes is None else each.bytes) for each in tokens))
     total = 0.0
-    for group in (1, 2, 3):
-        start, end = (len(fact.string[:place].encode()) for place in (fact.start(group) + 1, fact.end(group) - 1))
+    for field in fields:
+        quote = field[2].startswith('"')
+        start, end = (len(field.string[:place].encode()) for place in (field.start(2) + quote, field.end(2) - quote))
         within = [
             each.logprob
             for each, first, last in zip(tokens, [0, *ends], ends, strict=False)
@@ -176,6 +177,7 @@ def _json(text: str) -> Any:
         return None
 
 
-def _encodable(text: str) -> str:
-    """JSON can spell half of a character."""
-    return text.encode(errors="replace").decode()
+def _value(written: str) -> str:
+    """A number stays as it is written. JSON can spell half of a character."""
+    text = (_json(written) or "") if written.startswith('"') else written
+    return " ".join(text.encode(errors="replace").decode().split())

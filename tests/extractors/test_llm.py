@@ -81,6 +81,14 @@ def test_a_broken_answer_keeps_its_whole_facts_and_strays_are_counted():
     assert (list(found), extractor.broken, extractor.strays) == (FACTS[:1], 1, 2)
 
 
+def test_a_fact_may_have_further_fields_or_a_number_and_one_that_lacks_a_field_is_counted():
+    content = """{"facts": [{"confidence": 0.9, "subject": "Ada", "relation": "born_in", "object": "London"},
+        {"Subject": "Ada", "Relation": "died_in", "Object": 1852}, {"subject": "Ada", "relation": "died_in"}]}"""
+    with endpoint(lambda _: (200, completion(content))) as (address, _):
+        found, extractor = run(address)
+    assert (list(found), extractor.strays) == ([("Ada", "born_in", "London"), ("Ada", "died_in", "1852")], 1)
+
+
 def test_the_budget_is_never_passed_and_the_next_run_goes_on(tmp_path):
     with endpoint() as (address, requests):
         with pytest.raises(EfireError, match="budget of 2,400 tokens"):
