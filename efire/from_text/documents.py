@@ -49,6 +49,8 @@ def parse(
     try:
         lines = source.file.read_text("utf-8").splitlines() if is_part else []
         documents = list(map(from_line, lines) if is_part else read_documents(source.file, source.name))
+        if not (is_part or any(each.text for each in documents)):
+            work.note(f"{source.name} holds no running text.")
     except InputError as error:
         if not skip_bad_rows:
             raise InputError(f"{error} --skip-bad-rows goes on without such files.") from None

@@ -4,10 +4,12 @@ import io
 import logging
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from efire.engine.source import Source, decoding, suffix_of
 from efire.errors import InputError
@@ -15,7 +17,13 @@ from efire.text.corpus import read_lines
 from efire.text.packages import require
 from efire.text.sentences import ENDS_SENTENCE, paragraphs
 
-FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+# It opens with a key or a comment, which tells it from text between two rules.
+FRONT_MATTER = re.compile(r"\A---\r?\n(?:#[^\n]*\n)*(?=[^\n:.]+:\s).*?\n---\r?\n", re.DOTALL)
+MARKUP = re.compile(r"<!--.*?-->|<[^<>]*>", re.DOTALL)
+LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 # As Wikipedia and papers cite their sources.
 CITATION = re.compile(r"(?<=[.,;:!?\"”)])(?:\[\d{1,3}\])+")
 GOES_ON = re.compile(r"(?:[,;:]|\b(?:[a-z]{1,3}|from|with))\s*$")
@@ -57,19 +65,29 @@ def _markdown(source: Source) -> Iterator[str]:
     with decoding(source.name), source.text() as file:
         blocks = MarkdownIt().enable("table").parse(FRONT_MATTER.sub("", file.read()))
     for block in blocks:
-        parts = [
-            each for each in block.children or () if each.type in ("text", "code_inline", "softbreak", "hardbreak")
-        ]
-        yield "".join(" " if each.type.endswith("break") else each.content for each in parts)
+        if block.type == "html_block" and MARKUP.sub("", block.content).strip():
+            yield from _main_text(block.content.encode())
+        yield "".join(map(_inline, block.children or ()))
+
+
+def _inline(part: "Token") -> str:
+    is_break = part.type.endswith("break") or (part.type == "html_inline" and LINE_BREAK.match(part.content))
+    return " " if is_break else part.content * (part.type in ("text", "code_inline"))
 
 
 def _html(source: Source) -> Iterable[str]:
-    """The page's main text, without its menus and footers."""
-    require("Reading HTML", "trafilatura")
-    import trafilatura
-
     with decoding(source.name), source.open() as file:
-        page = trafilatura.load_html(file.read())
+        return _main_text(file.read())
+
+
+def _main_text(html: bytes) -> Iterable[str]:
+    """A page without its menus and footers."""
+    require("Reading HTML", "trafilatura")
+    with warnings.catch_warnings(action="ignore"):  # that it could not fetch pages by SOCKS
+        import trafilatura
+
+    if (page := trafilatura.load_html(html)) is None:  # as it is for a fragment of one block
+        page = trafilatura.load_html(b"<html><body>" + html)
     if page is None:
         return []
     for element in page.iter():  # trafilatura would take a wrapped line for a paragraph

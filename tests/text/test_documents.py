@@ -63,6 +63,22 @@ def test_a_page_gives_its_article_without_its_menu(tmp_path, encoding):
 
 
 @pytest.mark.text
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", "<p>Émile was born in Lyon.</p>"),
+        ("a.html", "Émile was born in Lyon."),
+        ("a.md", "<div align='center'>\nÉmile was born in Lyon.\n</div>\n\n<!-- a draft -->\n\n<script>var x</script>"),
+        ("a.md", "Émile was born<br>in <b>Lyon</b>."),
+        ("a.md", "---\nÉmile was born in Lyon.\n\n---\n"),
+    ],
+)
+def test_no_running_text_is_lost(tmp_path, name, content):
+    (tmp_path / name).write_text(content, "utf-8")
+    assert only(tmp_path / name).text == "Émile was born in Lyon."
+
+
+@pytest.mark.text
 def test_a_pdf_has_its_lines_joined_and_one_without_text_is_refused(tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf("Ada was a mathema-", "tician from", "London."))
     assert only(tmp_path / "a.pdf").text == "Ada was a mathematician from London."
