@@ -86,9 +86,9 @@ class LabelPropagation(PairClassifier):
 
 
 def graph_sample(mentions: Sequence[Mention], seed: int) -> list[Mention]:
-    """All that are labelled, and as many of the rest as the graph holds."""
+    """All that are labelled, and as many of the rest as the graph holds. A sample's own sample is itself."""
     unlabelled = [each for each in mentions if each.relation is None]
-    drawn = random.Random(seed).sample(unlabelled, min(len(unlabelled), MAX_UNLABELLED))
+    drawn = random.Random(seed).sample(unlabelled, MAX_UNLABELLED) if len(unlabelled) > MAX_UNLABELLED else unlabelled
     return [*(each for each in mentions if each.relation is not None), *drawn]
 
 

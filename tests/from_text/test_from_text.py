@@ -109,6 +109,13 @@ def test_labels_are_spread_and_the_answers_to_its_questions_are_more_labels():
 
 
 @pytest.mark.text
+def test_a_question_proposes_the_relation_of_its_own_sentence():
+    run(labels=write_facts("labels.csv", FACTS[:6], correct="yes"))
+    sheet = pd.read_csv("out/text/questions-6.csv")
+    assert len(sheet) > 4 and triples(sheet.assign(score=1)) <= set(FACTS)
+
+
+@pytest.mark.text
 def test_a_bad_file_stops_the_run_unless_it_may_be_skipped():
     Path("articles/bad.txt").write_bytes("Émile".encode("cp1252"))
     with pytest.raises(EfireError, match=r"bad\.txt is not UTF-8.*--skip-bad-rows"):
