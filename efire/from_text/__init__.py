@@ -15,7 +15,7 @@ from efire.extractors.alignment import align
 from efire.extractors.settings import AlignJob, TextJob
 from efire.extractors.steps import MENTIONS, extract, source_in, train_by_name
 from efire.from_text import steps
-from efire.from_text.choice import Plan, choose_extractors
+from efire.from_text.choice import CHOSEN, Plan, choose_extractors
 from efire.from_text.documents import parse_files
 from efire.from_text.schema import read_relations, schema_types
 from efire.job import Job
@@ -45,7 +45,8 @@ def text_to_mentions(run: Runner, job: TextJob) -> Job:
 
     trained = [output for output in run.outputs if output.step in (align.name, train_by_name.name)]
     kept = {path.name: path for output in (*trained, gathered, *grouped) for path in output.folder.iterdir()}
-    copy_into(folder, list(kept.values()))
+    (run.scratch / CHOSEN).write_text("".join(f"{name}\n" for name in plan.extractors), "utf-8")
+    copy_into(folder, [*kept.values(), run.scratch / CHOSEN])
     _leave_questions(run, folder)
 
     shared = {name: getattr(job, name) for name in Job.model_fields.keys() & TextJob.model_fields.keys() - {"model"}}

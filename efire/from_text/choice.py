@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from efire.engine.database import Database
 from efire.engine.runner import log
 from efire.errors import InputError
 from efire.extractors.base import load
@@ -10,10 +11,16 @@ from efire.extractors.pairs import PairClassifier
 from efire.extractors.registry import entries, entry_named
 from efire.extractors.relations import Relation
 from efire.extractors.settings import TextJob
+from efire.extractors.steps import MENTIONS
+from efire.from_text.steps import marked_facts
+from efire.read.sources import sources
 from efire.text.packages import install_command, missing
 from efire.text.parsing import language
 
 BOOTSTRAPPERS = ("dipre", "snowball")
+OPEN = {"clauses", "reverb", "textrunner"}
+# The file that names a run's extractors.
+CHOSEN = "extractors.txt"
 
 
 @dataclass
@@ -80,15 +87,21 @@ def _fitting(job: TextJob, relations: list[Relation], has_facts: bool) -> dict[s
         chosen["zero-shot"] = f"the schema names {len(relations):,} relation{'s' * (len(relations) > 1)}"
     if chosen:
         return chosen
-    if job.labels and not job.relation_groups and not _is_open_run(job.out):
+    if job.labels and not job.relation_groups and not _judges_open_run(job):
         return {"label-propagation": "you gave labelled facts"}
-    reason = "there is only text: no schema, seeds, labels or KB"
+    reason = "the labels judge its facts" if job.labels else "there is only text: no schema, seeds, labels or KB"
     return {"clauses" if language(job.spacy_model).lang == "en" else "reverb": reason}
 
 
-def _is_open_run(out: Path) -> bool:
-    """Labels on the facts of an earlier run are verdicts on those, and no reason to extract in another way."""
-    return (out / "text").is_dir() and not any((out / "text").glob("questions-*.csv"))
+def _judges_open_run(job: TextJob) -> bool:
+    """Labels on the phrases that the last run found are verdicts on those, and no reason to extract in another way."""
+    chosen, mentions = (job.out / "text" / name for name in (CHOSEN, MENTIONS))
+    if not (chosen.is_file() and mentions.is_file() and set(chosen.read_text("utf-8").splitlines()) <= OPEN):
+        return False
+    with Database() as db:
+        phrases = set(db.values("SELECT DISTINCT relation FROM read_parquet(?)", str(mentions)))
+        relations = [relation for _, relation, _ in marked_facts(db, sources(job.labels))]
+    return 2 * sum(each in phrases for each in relations) >= len(relations)
 
 
 def _can_add(name: str, purpose: str) -> bool:

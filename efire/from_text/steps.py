@@ -116,7 +116,7 @@ def bootstrap(
     from efire.extractors.bootstrapping import Dipre, Snowball
     from efire.from_text.judge import judge_by
 
-    facts = [triple for triple, is_right in _marked(work.db, seeds).items() if is_right]
+    facts = [triple for triple, is_right in marked_facts(work.db, seeds).items() if is_right]
     names = Matcher([*known_names(work.db), *_names_in(facts), *listed_names(work.db, entities)])
     judge = judge_by([each.file for each in constraints], work.scratch) if constraints else None
     extractor = (Dipre if name == "dipre" else Snowball)([*facts, *work.db.rows("FROM known")], relations, judge)
@@ -139,7 +139,7 @@ def propagate_labels(
     """Spread a few labels over the pairs of entities, and pick those to label next. Returns the number of labels."""
     from efire.extractors.teaching import learn_from_facts
 
-    marked = _marked(work.db, sheets)
+    marked = marked_facts(work.db, sheets)
     names = Matcher([*_names_in(marked), *listed_names(work.db, entities)])
     documents = prepared(_documents(work, parsed, spacy_model), spacy_model, True, True, names)
     found, asked = learn_from_facts(
@@ -206,7 +206,7 @@ def _listed(*entities: Source) -> Matcher | None:
         return Matcher(listed_names(db, entities))
 
 
-def _marked(db: Database, sheets: list[Source]) -> dict[tuple[str, str, str], bool]:
+def marked_facts(db: Database, sheets: list[Source]) -> dict[tuple[str, str, str], bool]:
     """Whether each fact is right, as all are in a file with no column `correct`."""
     marked: dict[tuple[str, str, str], bool] = {}
     for sheet in sheets:

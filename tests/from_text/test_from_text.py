@@ -116,6 +116,19 @@ def test_a_question_proposes_the_relation_of_its_own_sentence():
 
 
 @pytest.mark.text
+def test_labels_judge_the_last_run_only_if_they_name_its_phrases():
+    run()
+    verdicts = write_facts("verdicts.csv", [(FACTS[0][0], "born in", FACTS[0][2])], correct="no")
+    assert set(run(labels=verdicts)[0].relation) == {"born in", "died in"}
+    labels = write_facts("labels.csv", FACTS[:6], correct="yes")
+    assert "propagate_labels" in run(labels=labels)[1]
+    run()
+    assert set(run(labels=verdicts)[0].relation) == {"born in", "died in"}
+    run(seeds=labels, out="seeded")
+    assert "propagate_labels" in run(labels=labels, out="seeded", questions=3)[1]
+
+
+@pytest.mark.text
 def test_a_bad_file_stops_the_run_unless_it_may_be_skipped():
     Path("articles/bad.txt").write_bytes("Émile".encode("cp1252"))
     with pytest.raises(EfireError, match=r"bad\.txt is not UTF-8.*--skip-bad-rows"):
