@@ -42,6 +42,8 @@ def learn_from_facts(
     unmarked = sorted({each.pair for each in mentions} - labels.keys())
     wanted = min(LEAST_UNRELATED, 2 * len(related), len(unmarked) // 4) - list(labels.values()).count(NA)
     presumed = dict.fromkeys(random.Random(seed).sample(unmarked, max(wanted, 0)), NA)
+    if not presumed and len({labels.get(each.pair) for each in mentions} - {None}) < 2:
+        raise InputError("There is too little to learn from. Label a second relation or a wrong fact, or add text.")
     graph = graph_sample(
         [each._replace(relation=labels.get(each.pair) or presumed.get(each.pair)) for each in mentions], seed
     )

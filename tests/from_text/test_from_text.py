@@ -116,6 +116,13 @@ def test_a_question_proposes_the_relation_of_its_own_sentence():
 
 
 @pytest.mark.text
+def test_one_kind_of_label_in_a_short_text_is_too_little():
+    Path("a.txt").write_text("{} was born in {}.".format(*FACTS[0][::2]))
+    with pytest.raises(EfireError, match="too little to learn from"):
+        run("a.txt", labels=write_facts("labels.csv", FACTS[:1], correct="yes"))
+
+
+@pytest.mark.text
 def test_labels_judge_the_last_run_only_if_they_name_its_phrases():
     run()
     verdicts = write_facts("verdicts.csv", [(FACTS[0][0], "born in", FACTS[0][2])], correct="no")
