@@ -10,7 +10,7 @@ from efire.engine.source import Source
 from efire.engine.steps import SETTING, Info, Work, step
 from efire.errors import InputError
 from efire.read.tables import open_table
-from efire.text.corpus import NA, Argument, read_lines
+from efire.text.corpus import NA, Argument, read_lines, skipped_notes, skipping
 from efire.text.documents import Document
 from efire.text.formats import READERS, read_text
 from efire.text.matcher import Matcher, Named
@@ -26,14 +26,15 @@ def align(
     na_ratio: float = SETTING,
     test_share: float = SETTING,
     seed: int = SETTING,
+    skip_bad_rows: bool = SETTING,
 ) -> dict[str, int]:
     """Write the corpora all.jsonl, train.jsonl and test.jsonl, with rel2id.json and each split's facts."""
     db, folder = work.db, work.folder
     matcher = Matcher([*known_names(db), *listed_names(db, entities)])
-    skipped = []
+    skipped, faults = [], list[str]() if skip_bad_rows else None
     with (folder / "all.jsonl").open("w", encoding="utf-8") as file:
         for done, source in enumerate(texts, 1):
-            for sentence in _sentences(source, matcher):
+            for sentence in _sentences(source, matcher, faults):
                 if sentence.is_list:
                     skipped.append(sentence.document)
                 else:
@@ -43,7 +44,7 @@ def align(
     corpus = glob.escape(str((folder / "all.jsonl").absolute()))
     db.run("extractors/corpora", corpus=corpus, na_ratio=na_ratio, test_share=test_share, seed=seed)
     counts = dict(zip(db.columns("counts"), db.rows("FROM counts")[0], strict=True))
-    notes = _notes(matcher.ambiguous, skipped)
+    notes = [*skipped_notes(faults), *_notes(matcher.ambiguous, skipped)]
     if not counts["train_facts"]:
         raise InputError(" ".join([_nothing_to_learn(db, counts), *notes]))
     for split in ("train", "test"):
@@ -67,11 +68,13 @@ def listed_names(db: Database, lists: Iterable[Source]) -> list[Named]:
     return [name for source in lists for name in _listed_names(db, source)]
 
 
-def _sentences(source: Source, matcher: Matcher) -> Iterator[Sentence]:
-    if source.suffix not in READERS:
-        return read_sentences(source.file, matcher)
-    paragraphs = (Document(source.name, text, matcher.find(text)) for text in read_text(source.file).split("\n\n"))
-    return (sentence for paragraph in paragraphs for sentence in paragraph.sentences())
+def _sentences(source: Source, matcher: Matcher, faults: list[str] | None) -> Iterator[Sentence]:
+    with skipping(faults):
+        if source.suffix not in READERS:
+            yield from read_sentences(source.file, matcher, faults)
+            return
+        for text in read_text(source.file).split("\n\n"):
+            yield from Document(source.name, text, matcher.find(text)).sentences()
 
 
 def _listed_names(db: Database, source: Source) -> list[Named]:

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from efire.engine.runner import Runner
+from efire.engine.runner import Runner, log
 from efire.engine.source import Source
 from efire.engine.steps import SETTING, Output, Work, step
 from efire.errors import InputError
 from efire.extractors.settings import TextJob
+from efire.text.corpus import skipped_notes, skipping
 from efire.text.documents import RECORDS, holds_pairs, read_documents
 from efire.text.parsing import language
 from efire.text.preparation import prepared
@@ -31,8 +32,12 @@ def parse_files(run: Runner, job: TextJob, texts: list[Source], parses: bool) ->
     meta = language(job.spacy_model).meta if parses else None
     model = meta and json.dumps([meta.get(name) for name in ("lang", "name", "version", "performance")])
     folder = Path(tempfile.mkdtemp(dir=run.scratch))
-    parts = (part for source in texts for part in _parts(source, folder))
-    return run.each(parse.on(part, part.file.parent == folder, model) for part in parts)
+    faults = list[str]() if job.skip_bad_rows else None
+    parts = (part for source in texts for part in _parts(source, folder, faults))
+    parsed = run.each(parse.on(part, part.file.parent == folder, model) for part in parts)
+    for note in skipped_notes(faults):
+        log.warning("%s", note)
+    return parsed
 
 
 @step(writes=DOCUMENTS, may_write=PARSES, depends_on=PARSING)
@@ -59,18 +64,19 @@ def parse(
     save_documents(prepared(documents, spacy_model, parses=bool(model), entities=False), work.folder)
 
 
-def _parts(source: Source, folder: Path) -> Iterator[Source]:
+def _parts(source: Source, folder: Path, faults: list[str] | None) -> Iterator[Source]:
     """A file of records is cut where their content says, so that a new record leaves the other parts as they were."""
     if source.suffix not in RECORDS and not _is_corpus(source):
         yield source
         return
     lines, name = list[str](), ""
-    for document in read_documents(source.file, source.name):
-        lines.append(as_line(document))
-        name = name or document.id
-        if zlib.crc32(lines[-1].encode()) % SHARED_TASK < len(document.text):
-            yield _written(lines, name, folder)
-            lines, name = [], ""
+    with skipping(faults):
+        for document in read_documents(source.file, source.name, faults):
+            lines.append(as_line(document))
+            name = name or document.id
+            if zlib.crc32(lines[-1].encode()) % SHARED_TASK < len(document.text):
+                yield _written(lines, name, folder)
+                lines, name = [], ""
     if lines:
         yield _written(lines, name, folder)
 

@@ -4,6 +4,7 @@ import io
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -98,6 +99,35 @@ def read_corpus(path: Path, *, labelled: bool = False) -> Iterator[Mention]:
             raise InputError(
                 f"{path}, line {number}: {error}. A line of a corpus is a JSON object with `text` or `token`, "
                 "and with `h` and `t`, each holding `id` and `pos`."
+            ) from None
+
+
+@contextmanager
+def skipping(faults: list[str] | None) -> Iterator[None]:
+    """Given a list, bad input ends only this block, and is added to the list."""
+    try:
+        yield
+    except InputError as error:
+        if faults is None:
+            raise
+        faults.append(str(error))
+
+
+def skipped_notes(faults: list[str] | None) -> list[str]:
+    first, rest = (faults or [])[:5], (faults or [])[5:]
+    return [f"Skipped: {fault}" for fault in first] + [f"Skipped {len(rest):,} more lines or files."] * bool(rest)
+
+
+@contextmanager
+def record_at(path: Path, number: int, faults: list[str] | None) -> Iterator[None]:
+    """Around the reading of a document from a line of JSON."""
+    with skipping(faults):
+        try:
+            yield
+        except ValueError as error:
+            raise InputError(
+                f"{path}, line {number}: {error}. A line is a JSON object with `text` and, if you have them, "
+                "`entities` that each hold `start` and `end`."
             ) from None
 
 

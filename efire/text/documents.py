@@ -11,7 +11,17 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from efire.engine.source import suffix_of
 from efire.errors import InputError
-from efire.text.corpus import Argument, Mention, in_tokens, parse, read_corpus, read_lines, tokenize, word_offsets
+from efire.text.corpus import (
+    Argument,
+    Mention,
+    in_tokens,
+    parse,
+    read_corpus,
+    read_lines,
+    record_at,
+    tokenize,
+    word_offsets,
+)
 from efire.text.formats import READERS, read_text
 from efire.text.modality import is_asserted_between
 from efire.text.parsing import span_at
@@ -121,8 +131,8 @@ def holds_pairs(path: Path) -> bool:
     return False
 
 
-def read_documents(path: Path, name: str = "") -> Iterator[Document]:
-    """A file of text is one document, which goes by `name`. JSON Lines hold one a line."""
+def read_documents(path: Path, name: str = "", faults: list[str] | None = None) -> Iterator[Document]:
+    """A file of text is one document, which goes by `name`. JSON Lines hold one a line, or a fault for `faults`."""
     name = name or path.name
     if suffix_of(path) in TABLES:
         raise InputError(f"{path} is a table. Give text, Markdown, HTML, PDF, or JSON Lines with the field `text`.")
@@ -132,13 +142,8 @@ def read_documents(path: Path, name: str = "") -> Iterator[Document]:
         yield Document(name, read_text(path))
     else:
         for number, line in read_lines(path):
-            try:
+            with record_at(path, number, faults):
                 yield _document(parse(_Record, line), f"{name}:{number}")
-            except ValueError as error:
-                raise InputError(
-                    f"{path}, line {number}: {error}. A line is a JSON object with `text` and, if you have them, "
-                    "`entities` that each hold `start` and `end`."
-                ) from None
 
 
 def _paired(path: Path) -> Iterator[Document]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
 
 from efire.errors import InputError
-from efire.text.corpus import Argument, Name, parse, read_lines
+from efire.text.corpus import Argument, Name, parse, read_lines, record_at
 from efire.text.matcher import Matcher
 
 # Beyond these it is a list or a table, not a sentence, and its pairs would grow with the square of its length.
@@ -65,22 +65,17 @@ class Passage(BaseModel):
     entities: list[GivenSpan] | None = Field(None, validation_alias=AliasChoices("entities", "spans", "ents"))
 
 
-def read_sentences(path: Path, matcher: Matcher) -> Iterator[Sentence]:
+def read_sentences(path: Path, matcher: Matcher, faults: list[str] | None = None) -> Iterator[Sentence]:
     kind = Path(path.name.lower().removesuffix(".gz")).suffix
     if kind in TABLES:
         raise InputError(f"{path} is a table. Give plain text, or JSON Lines with the field `text`.")
     is_json = kind in (".jsonl", ".ndjson", ".json")
     for number, line in read_lines(path) if is_json else paragraphs(read_lines(path)):
-        try:
+        with record_at(path, number, faults):
             passage = parse(Passage, line) if is_json else Passage(text=line)
             entities = _entities(passage, matcher)
-        except ValueError as error:
-            raise InputError(
-                f"{path}, line {number}: {error}. A line is a JSON object with `text` and, if you have them, "
-                "`entities` that each hold `start` and `end`."
-            ) from None
-        document, bounds = passage.document or f"{path.name}:{number}", sentence_bounds(passage.text, entities)
-        yield from (each for each in split(document, passage.text, entities, bounds) if each.entities)
+            document, bounds = passage.document or f"{path.name}:{number}", sentence_bounds(passage.text, entities)
+            yield from (each for each in split(document, passage.text, entities, bounds) if each.entities)
 
 
 def nearest_pairs(entities: list[Argument]) -> list[tuple[Argument, Argument]]:

@@ -144,6 +144,18 @@ def test_a_bad_file_stops_the_run_unless_it_may_be_skipped():
 
 
 @pytest.mark.text
+@pytest.mark.parametrize("extractor", ["clauses", "maxent"])
+def test_so_does_a_bad_record_and_those_after_it_are_read(extractor, caplog):
+    Path("articles/0.txt").write_bytes("Émile".encode("cp1252"))
+    Path("articles/a.jsonl").write_text("{oops\n" + json.dumps({"id": "kept", "text": TEXTS[0]}))
+    options = {"extractor": [extractor], "kb": write_facts("kb.csv", FACTS)}
+    with pytest.raises(EfireError, match=r"not UTF-8|line 1"):
+        run(**options)
+    assert "kept" in set(run(skip_bad_rows=True, **options)[0].document)
+    assert "a.jsonl, line 1" in caplog.text and "0.txt is not UTF-8" in caplog.text
+
+
+@pytest.mark.text
 def test_groups_of_phrases_reach_the_resolver_as_aliases(tmp_path):
     job = TextJob(text=["articles"], relation_groups=1)
     resolving = text_to_mentions(Runner(job, tmp_path), job)
