@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 # It opens with a key or a comment, which tells it from text between two rules.
 FRONT_MATTER = re.compile(r"\A---\r?\n(?:#[^\n]*\n)*(?=[^\n:.]+:\s).*?\n---\r?\n", re.DOTALL)
 MARKUP = re.compile(r"<!--.*?-->|<[^<>]*>", re.DOTALL)
-LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
+TAG = re.compile(r"<(/?)(\w+)")
+STRUCK = ("s", "del", "strike")
 # As Wikipedia and papers cite their sources.
 CITATION = re.compile(r"(?<=[.,;:!?\"”)])(?:\[\d{1,3}\])+")
 GOES_ON = re.compile(r"(?:[,;:]|\b(?:[a-z]{1,3}|from|with))\s*$")
@@ -63,16 +64,25 @@ def _markdown(source: Source) -> Iterator[str]:
     from markdown_it import MarkdownIt
 
     with decoding(source.name), source.text() as file:
-        blocks = MarkdownIt().enable("table").parse(FRONT_MATTER.sub("", file.read()))
+        blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(FRONT_MATTER.sub("", file.read()))
     for block in blocks:
         if block.type == "html_block" and MARKUP.sub("", block.content).strip():
             yield from _main_text(block.content.encode())
-        yield "".join(map(_inline, block.children or ()))
+        yield "".join(_inline(block.children or ()))
 
 
-def _inline(part: "Token") -> str:
-    is_break = part.type.endswith("break") or (part.type == "html_inline" and LINE_BREAK.match(part.content))
-    return " " if is_break else part.content * (part.type in ("text", "code_inline"))
+def _inline(parts: Iterable["Token"]) -> Iterator[str]:
+    """What is struck out is no longer said."""
+    struck = False
+    for part in parts:
+        tag = TAG.match(part.content) if part.type == "html_inline" else None
+        name, closes = (tag[2].lower(), bool(tag[1])) if tag else (part.tag, part.nesting < 0)
+        if name in STRUCK:
+            struck = not closes
+        elif name == "br":
+            yield " "
+        elif part.type in ("text", "code_inline") and not struck:
+            yield part.content
 
 
 def _html(source: Source) -> Iterable[str]:
@@ -90,6 +100,8 @@ def _main_text(html: bytes) -> Iterable[str]:
         page = trafilatura.load_html(b"<html><body>" + html)
     if page is None:
         return []
+    for element in list(page.iter(*STRUCK)):
+        element.drop_tree()
     for element in page.iter():  # trafilatura would take a wrapped line for a paragraph
         element.text, element.tail = (each and re.sub(r"\s+", " ", each) for each in (element.text, element.tail))
     return str(trafilatura.extract(page, include_comments=False, include_tables=False) or "").splitlines()

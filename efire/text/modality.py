@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 DENIALS = {"no", "not", "n't", "n’t", "never", "neither", "nor", "none", "nobody"}
 MODALS = {"may", "might", "could", "would", "should", "must", "will", "shall", "can", "ca", "wo", "'ll", "'d"}
 CONDITIONS = {"if", "unless", "whether", "lest", "suppose", "assuming"}
+PROVISOS = {"provided", "providing"}
 HEDGES = {"allegedly", "supposedly", "purportedly", "possibly", "perhaps", "maybe", "falsely", "wrongly", "mistakenly"}
 NEAR_MISSES = {"almost", "nearly"}
 # As in "is about to".
@@ -32,9 +33,9 @@ UNREAL = {
     ),
     *("speculate", "suggest", "pretend", "imagine", "suppose", "wonder", "predict", "schedule", "consider", "false"),
     *("untrue", "unlikely", "likely", "unable", "unclear", "possible", "dream", "avoid", "prevent", "need", "fear"),
-    *("believe", "think", "suspect", "assume", "accuse", "prohibit", "forbid"),
+    *("believe", "think", "suspect", "assume", "accuse", "prohibit", "forbid", "myth", "lie", "hoax", "misconception"),
 }
-COMPLEMENTS = {"xcomp", "ccomp", "csubj"}
+COMPLEMENTS, PREDICATES = {"xcomp", "ccomp", "csubj"}, {"acomp", "attr"}
 # These lead to a verb's content, as in "dreamt of buying". Others lead to a circumstance, as in "failed after buying".
 CONTENT_PREPOSITIONS = {"of", "from", "about", "on", "at"}
 
@@ -42,6 +43,8 @@ CONTENT_PREPOSITIONS = {"of", "from", "about", "on", "at"}
 def is_asserted(predicate: "Token") -> bool:
     """A relative clause or an apposition is taken for granted, whatever the sentence around it does."""
     if _is_withheld(predicate) or _is_inverted(predicate) or _is_conditional(predicate) or _is_replaced(predicate):
+        return False
+    if _words_before(predicate.left_edge, 1) in PROVISOS and predicate.left_edge.lower_ == "that":
         return False
     head, role = predicate.head, predicate.dep_
     if head == predicate:
@@ -58,7 +61,7 @@ def is_asserted(predicate: "Token") -> bool:
         return False
     is_content = any(each.dep_ == "mark" for each in predicate.children)  # as in "the rumour that"
     if role in COMPLEMENTS or (role == "acl" and is_content):
-        governors = {each.lemma_.lower() for each in (head, *head.children) if each == head or each.dep_ == "acomp"}
+        governors = {each.lemma_.lower() for each in (head, *head.children) if each == head or each.dep_ in PREDICATES}
         is_opinion = head.lemma_ == "consider" and predicate.lemma_ == "be"
         return (is_opinion or not governors & UNREAL) and is_asserted(head)
     # The parser often takes that for a relative clause.

@@ -69,6 +69,8 @@ def test_a_page_gives_its_article_without_its_menu(tmp_path, encoding):
         ("a.html", "<p>Émile was born in Lyon.</p>"),
         ("a.html", "Émile was born in Lyon."),
         ("a.md", "<div align='center'>\nÉmile was born in Lyon.\n</div>\n\n<!-- a draft -->\n\n<script>var x</script>"),
+        ("a.md", "Émile was born\nin ~~Paris~~ <del>Nice</del> Lyon."),
+        ("a.html", "<p>Émile was born in <s>Paris</s> Lyon.</p>"),
         ("a.md", "Émile was born<br>in <b>Lyon</b>."),
         ("a.md", "---\nÉmile was born in Lyon.\n\n---\n"),
     ],
