@@ -18,8 +18,8 @@ from sklearn.metrics import roc_auc_score
 import efire
 from benchmarks.sets import TRIPLE, among
 from benchmarks.speed import time_once
+from efire.audit import SUSPECT
 from efire.audit.run import audit
-from efire.audit.steps import SUSPECT
 from efire.read.sources import sources_by_role
 from efire.settings import Settings
 

@@ -4,7 +4,8 @@ import shutil
 from importlib.resources import files
 from pathlib import Path
 
-from efire.audit.steps import SUSPECT, audit_facts, list_duplicates, number_graph
+from efire.audit import SUSPECT
+from efire.audit.steps import audit_facts, list_duplicates, number_graph
 from efire.constraints.build import learn_constraints, read_knowledge, spell_kb
 from efire.constraints.enforce import enforce_constraints
 from efire.engine.progress import WatchedRunner

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from efire.audit import SUSPECT
 from efire.audit.suspicion import CAUSES, USUAL, Auditor, UniformGraphError
 from efire.constraints.conflicts import Triples
 from efire.constraints.periods import load_periods
@@ -17,8 +18,6 @@ from efire.evidence.providers.plausibility import LEAST_FACTS
 from efire.explain.wording import RULES
 from efire.names.duplicates import likely_duplicates
 
-# From this suspicion, a fact is worth a look.
-SUSPECT = 0.25
 MOST_SUGGESTIONS = 3000
 
 

@@ -10,7 +10,7 @@ from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.judge import Judge
 from efire.evidence.graph.lookup import cells
 from efire.evidence.model import chance
-from efire.solver.problem import Indices, Weights, pairs_within
+from efire.solver.arrays import Indices, Weights, pairs_within
 
 MOST_FACTS, LEAST_MISTAKES, MOST_MISTAKES = 50_000, 40, 20_000
 # The share of a graph's facts that is taken to be wrong before any is looked at.

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from efire.audit import SUSPECT
 from efire.cli.options import add_options, read_options
 from efire.engine.terminal import say, show_table
 from efire.job import Job
@@ -32,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
         db.view("audit", job.out / "audit.parquet")
         rows = db.rows(
             "SELECT format('{:.2f}', suspicion), format('({}, {}, {})', subject, relation, object), reason, suggestion "
-            f"FROM audit WHERE suspicion >= 0.25 LIMIT {SHOWN}"
+            f"FROM audit WHERE suspicion >= {SUSPECT} LIMIT {SHOWN}"
         )
     if rows:
         show_table("The most suspect facts", ("suspicion", "fact", "why", "likelier value"), rows)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from efire.solver.problem import Indices
+from efire.solver.arrays import Indices
 
 
 def with_disagreements(

@@ -9,7 +9,8 @@ from efire.constraints.agreement import with_disagreements
 from efire.constraints.slots import DECLARED, Slots
 from efire.engine.database import Arrays, Database
 from efire.errors import EfireError
-from efire.solver.problem import Flags, Indices, Problem, flags, pairs_within
+from efire.solver.arrays import Flags, Indices, flags, pairs_within
+from efire.solver.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from efire.constraints.conflicts import Triples
 from efire.engine.database import Database
 from efire.errors import InputError
-from efire.solver.problem import Flags
+from efire.solver.arrays import Flags
 
 
 def load_tags(db: Database, unscored: float) -> list[str]:

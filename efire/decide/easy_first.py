@@ -10,7 +10,7 @@ from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.steps import SETTING, Work, step
 from efire.errors import InputError
-from efire.solver.problem import Flags, bit_sets
+from efire.solver.arrays import Flags, bit_sets
 
 
 class StageOneReport(TypedDict):

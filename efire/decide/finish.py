@@ -9,7 +9,7 @@ from efire.constraints.entity_types import with_best_types, with_tags
 from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.steps import SETTING, Work, step
-from efire.solver.problem import Flags, flags
+from efire.solver.arrays import Flags, flags
 
 SURE_RULE = 0.8
 

@@ -12,7 +12,8 @@ from efire.constraints.entity_types import with_tags
 from efire.constraints.slots import Slots
 from efire.engine.database import Database
 from efire.engine.steps import SETTING, Info, Work, step
-from efire.solver.problem import Flags, Indices, Problem, Weights, flags
+from efire.solver.arrays import Flags, Indices, Weights, flags
+from efire.solver.problem import Problem
 from efire.solver.solve import solve
 
 TIE_BREAK = 1e-5

@@ -13,7 +13,7 @@ from efire.engine.steps import SETTING, Work, step
 from efire.evidence.model import UNCALIBRATED, load_model
 from efire.evidence.noise import NOISY, credence, leniency, noise_of
 from efire.evidence.terms import DOUBTS, TERMS, term_values
-from efire.solver.problem import Flags, Weights
+from efire.solver.arrays import Flags, Weights
 
 # The default log-odds below which a candidate is doubtful.
 CUT = -1.5

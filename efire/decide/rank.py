@@ -10,7 +10,7 @@ from efire.constraints.slots import Slots
 from efire.engine.database import Database, identifier
 from efire.engine.steps import Work, step
 from efire.settings.fields import PERIOD_COLUMNS, TYPE_COLUMNS
-from efire.solver.problem import flags
+from efire.solver.arrays import flags
 
 # Columns that the result has only if the query finds something to put in them.
 OPTIONAL_COLUMNS = {

@@ -10,7 +10,7 @@ from efire.engine.steps import Work, step
 from efire.evidence.model import UNCALIBRATED, Model, ModelReport, chance
 from efire.evidence.terms import INTERCEPT, OWN_TERMS, TERMS, term_values
 from efire.evidence.traits import trait_matrix
-from efire.solver.problem import Flags, Indices, Weights
+from efire.solver.arrays import Flags, Indices, Weights
 
 # The fewest verdicts that will do: in all, and of each kind.
 ENOUGH_LABELS, ENOUGH_IN_KB = (10, 1), (200, 50)

@@ -12,7 +12,7 @@ from efire.engine.source import Source
 from efire.engine.steps import Info, Work, step
 from efire.errors import InputError
 from efire.evidence.terms import INTERCEPT, TERMS
-from efire.solver.problem import Weights
+from efire.solver.arrays import Weights
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
 

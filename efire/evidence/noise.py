@@ -4,7 +4,7 @@ import numpy as np
 
 from efire.constraints.conflicts import Triples
 from efire.engine.database import Arrays, Database
-from efire.solver.problem import Flags, Weights
+from efire.solver.arrays import Flags, Weights
 
 # Up to the first, circumstantial evidence only orders the facts. From the second, it counts in full.
 CLEAN, NOISY = 0.12, 0.25

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from efire.evidence.model import chance
-from efire.solver.problem import Flags, Indices, Weights
+from efire.solver.arrays import Flags, Indices, Weights
 
 
 def most_telling(rows: sparse.csr_array, log_odds: Weights, judged: Flags, lot: Weights, count: int) -> Indices:

@@ -15,7 +15,7 @@ from efire.errors import InputError
 from efire.ingest.batches import Members, batches, by_grid, load_together
 from efire.ingest.graph_nodes import has_nodes, read_nodes
 from efire.ingest.labels import match_labels
-from efire.ingest.scores import count_relations, write_tables
+from efire.ingest.scores import write_tables
 from efire.read.columns import Wanted
 from efire.read.grid import Grid
 from efire.read.keys import NAMING
@@ -23,8 +23,6 @@ from efire.read.mentions import Mentions, show_mentions, wanted_of_mentions
 from efire.read.sources import Given
 from efire.read.tables import GENERAL_RELATION, Table, blaming, open_cells, table_of
 from efire.settings.reading import ScoreKind
-
-__all__ = ["FileReport", "count_relations", "file_reports", "ingest", "ingest_files"]
 
 
 class FileReport(TypedDict):

@@ -6,7 +6,8 @@ from efire.engine.runner import Runner
 from efire.engine.steps import Info, Work, step
 from efire.engine.tables import open_tables
 from efire.ingest.accounts import account_of, copy_notes, grouped_remarks, save_skipped
-from efire.ingest.mentions import FileReport, count_relations, file_reports
+from efire.ingest.mentions import FileReport, file_reports
+from efire.ingest.scores import count_relations
 from efire.names.notes import note_variants
 from efire.read.sources import Given
 from efire.settings.fields import TYPE_COLUMNS

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from efire.solver.problem import Flags, Weights
+from efire.solver.arrays import Flags, Weights
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from efire.solver.arrays import Flags, Weights
 from efire.solver.highs import branch, relax
 from efire.solver.model import Model
-from efire.solver.problem import Flags, Weights
 
 NEGLIGIBLE = 1e-10
 # A core with more than this share of the columns saves less than growing it costs.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from efire.solver.arrays import Weights
 from efire.solver.model import Model
-from efire.solver.problem import Weights
 
 FIRST_EPOCH, GROWTH, LONGEST_EPOCH = 25, 1.3, 300
 IDLE_EPOCHS = 2

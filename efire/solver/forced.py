@@ -5,7 +5,8 @@ import time
 import numpy as np
 
 from efire.solver.answer import Answer
-from efire.solver.problem import Flags, Problem, Weights, flags
+from efire.solver.arrays import Flags, Weights, flags
+from efire.solver.problem import Problem
 from efire.solver.reduce import reduce
 from efire.solver.solve import solve
 

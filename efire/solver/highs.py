@@ -8,8 +8,8 @@ import highspy
 import numpy as np
 import pulp
 
+from efire.solver.arrays import Flags, Weights
 from efire.solver.model import Model
-from efire.solver.problem import Flags, Weights
 
 # Lifts the tie-breaking term well above the solver's tolerances.
 SCALE = 1000.0

@@ -19,11 +19,12 @@ from typing import IO
 import numpy as np
 
 from efire.solver.answer import Answer
+from efire.solver.arrays import Weights
 from efire.solver.core import grow_core, lp_first
 from efire.solver.first_order import approach
 from efire.solver.local_search import improvements, rounded
 from efire.solver.model import formulate
-from efire.solver.problem import Problem, Weights
+from efire.solver.problem import Problem
 
 # The prices are good enough to try for a proof once an epoch lowers their bound by less than this share.
 SETTLED = 1e-5

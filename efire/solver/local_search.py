@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from efire.solver.problem import Flags, Problem, Weights, least
+from efire.solver.arrays import Flags, Weights, least
+from efire.solver.problem import Problem
 
 
 def rounded(problem: Problem, weight: Weights, preference: Weights | Flags) -> Flags:

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from efire.solver.problem import Flags, Problem, Weights, bit_sets, incidence
+from efire.solver.arrays import Flags, Weights, bit_sets, incidence
+from efire.solver.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from efire.solver.arrays import Flags, Indices, Weights, bit_sets, flags, incidence, least, pairs_within, renumbered
+from efire.solver.arrays import Flags, Indices, bit_sets, flags, incidence, least, pairs_within, renumbered
 from efire.solver.spans import Spans
-
-__all__ = ["Flags", "Indices", "Problem", "Weights", "bit_sets", "flags", "incidence", "least", "pairs_within"]
 
 PAIRS_AT_ONCE, FACTS_AT_ONCE = 2_000_000, 50_000
 

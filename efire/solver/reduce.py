@@ -4,7 +4,8 @@ import time
 
 import numpy as np
 
-from efire.solver.problem import Flags, Indices, Problem, Weights, flags, least
+from efire.solver.arrays import Flags, Indices, Weights, flags, least
+from efire.solver.problem import Problem
 
 # Above the rounding error of the sums, and far below the tie-breaking term.
 MARGIN = 1e-9

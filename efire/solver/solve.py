@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from efire.solver.answer import Answer
+from efire.solver.arrays import Indices, Weights
 from efire.solver.local_search import rounded
 from efire.solver.model import formulate
-from efire.solver.problem import Indices, Problem, Weights
+from efire.solver.problem import Problem
 from efire.solver.reduce import reduce
 
 # In facts. HiGHS is fastest on batches of about this size, and keeps its time limit on those below LARGE.

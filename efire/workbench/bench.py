@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 
+from efire.audit import SUSPECT
 from efire.engine.source import file_digest
 from efire.engine.steps import Info
 from efire.errors import EfireError
@@ -18,7 +19,6 @@ from efire.workbench.again import out_of, run_in
 from efire.workbench.index import Index
 from efire.workbench.sheets import SHEETS
 
-SUSPECT = 0.25
 log = logging.getLogger("efire")
 
 

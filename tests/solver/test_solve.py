@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 from efire.solver import large
+from efire.solver.arrays import flags
 from efire.solver.core import grow_core, lp_first
 from efire.solver.first_order import approach
 from efire.solver.forced import solve_forced
 from efire.solver.highs import branch
 from efire.solver.local_search import improvements
 from efire.solver.model import formulate
-from efire.solver.problem import Problem, flags
+from efire.solver.problem import Problem
 from efire.solver.solve import solve
 from tests.oracle import with_pulp
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from efire.evidence.graph.lookup import cells, product_cells
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights
 
 # The fit inverts a square matrix of this many of the commonest traits. Rarer ones are predicted as 0.
 MOST_TRAITS = 1200

@@ -8,7 +8,7 @@ from efire.evidence.graph.cooccurrence import Cooccurrence
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.lookup import cells
 from efire.evidence.graph.paths import Rules
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights
 
 Matrix = NDArray[np.float64]
 VALUE_PENALTY, SLOT_PENALTY = 50, 10

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from efire.evidence.graph.lookup import cells, looked_up, summed
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights
 
 
 class Facts(NamedTuple):

@@ -12,7 +12,7 @@ from scipy import sparse, special
 from efire.evidence.graph.features import WORDINGS, Describer, Matrix
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.paths import Rules
-from efire.solver.problem import Flags, Weights
+from efire.solver.arrays import Flags, Weights
 
 MOST_EXAMPLES, MOST_RULE_FACTS = 10_000, 50_000
 # The weight of each kind of made-up mistake, against that of the facts.

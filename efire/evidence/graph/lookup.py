@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights
 
 Table: TypeAlias = sparse.csr_array | NDArray[Any]
 # The most cells that are worked on at once, or that a sparse matrix is spread out into.

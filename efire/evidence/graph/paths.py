@@ -8,7 +8,7 @@ from scipy import sparse
 
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.lookup import cells, looked_up, pieces, summed
-from efire.solver.problem import Flags, Indices, Weights, incidence, pairs_within
+from efire.solver.arrays import Flags, Indices, Weights, incidence, pairs_within
 
 # Paths are sought from the end with fewer facts, and not at all between two ends that both have more than this.
 MOST_STEPS = 300

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from efire.engine.database import Database
 from efire.evidence.graph.graph import Facts, Graph
-from efire.solver.problem import incidence
+from efire.solver.arrays import incidence
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.lookup import product_cells, totals
 from efire.evidence.graph.tables import Numbering
 from efire.evidence.provider import Provider, Term, save_arrays
-from efire.solver.problem import Flags, Indices, Weights
+from efire.solver.arrays import Flags, Indices, Weights
 
 # Without a KB, it takes this many entities to show that a slot holds one value.
 LEAST_HOLDERS = 30

@@ -9,7 +9,7 @@ from efire.evidence.graph.lookup import cells, product_cells
 from efire.evidence.graph.paths import MOST_SLOTS
 from efire.evidence.graph.tables import Numbering
 from efire.evidence.provider import Provider, Term, save_arrays
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights
 
 # Two slots never go together if they share less than this of their entities, and each has so many.
 NEVER, LEAST_HOLDERS = 0.01, 10

@@ -11,7 +11,7 @@ from efire.evidence.graph.graph import Facts
 from efire.evidence.graph.judge import Judge
 from efire.evidence.graph.tables import Numbering
 from efire.evidence.provider import Provider, Term, save_arrays
-from efire.solver.problem import Weights
+from efire.solver.arrays import Weights
 
 # A smaller graph has nothing to teach.
 LEAST_FACTS = 100

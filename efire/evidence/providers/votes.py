@@ -8,7 +8,7 @@ from efire.engine.steps import Work, step
 from efire.evidence.graph.lookup import totals
 from efire.evidence.provider import Provider, Term, save_terms
 from efire.evidence.support import gather_support
-from efire.solver.problem import Indices, Weights
+from efire.solver.arrays import Indices, Weights
 
 # Dependence is sought among this many of the largest sources.
 MOST_COMPARED = 200
