@@ -132,7 +132,8 @@ class Merger:
                 passive, active = (name, other) if self.phrases[name].inverse else (other, name)
                 # Alone, "award" may be a noun, and then is not "awarded by" turned round.
                 bare = tuple(plain_words(text[active])) == self.phrases[active].words
-                sure = 0.9 if borne_out or not bare else 0.6
+                # A firm is "incorporated by" its founders and "incorporates" parts: one verb in two senses.
+                sure = 0.9 if borne_out or not (bare or belied) else 0.6
                 if self._has_no_agent(passive, active):
                     sure = 0.3
                 yield Merge(name, other, sure, "the same verb, in the other voice", True)

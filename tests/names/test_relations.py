@@ -112,3 +112,8 @@ def test_eager_drops_a_modifier_and_still_keeps_senses_apart(merged):
 
 def test_of_turns_a_compound_round(merged):
     assert merged("Q1, place of birth, Q2; Q3, birthPlace, Q4") == {"place of birth": "birthPlace"}
+
+
+def test_a_passive_is_not_turned_round_against_the_only_evidence(merged):
+    assert merged("Acme, incorporated by, Ann; Acme, incorporates, motors") == {}
+    assert merged("Acme, supplied by, Bolt; Acme, supplies, Cog; Bolt, supplies, Dyn") == {"supplied by": "~supplies"}
