@@ -34,6 +34,7 @@ class Context:
         self.person, self.place, self.firm = (
             np.bincount(root, flags, size) > 0 for flags in (sorts.person, sorts.place, sorts.firm)
         )
+        self.numeric = np.bincount(slot, sorts.number[other] - 0.5) > 0
         self.neighbours = Sets(owner, other, size)
         self.subjects = np.bincount(owner[slot % 2 == 0], minlength=size) > 0
         # Two dates in one year may be one date, spelt in two ways.
@@ -49,6 +50,9 @@ class Context:
         self.declared = np.isin(np.arange(self.slots.width), graph.unique_slots)
         self.constrained = np.bincount(owner[self.declared[slot] | (value >= size)], minlength=size) > 0
         self.uniqueness = self._uniqueness()
+        # Whether a slot's values are seldom shared, as an author's books are and a town's country is not.
+        held = np.bincount(self.fact_slot, self.facts.holders[: len(facts)])
+        self.private = np.bincount(self.fact_slot) >= 0.75 * (held - 1)
 
     def _uniqueness(self) -> Numbers:
         """From 0 to 1, how surely an entity has one value in each slot."""
@@ -85,6 +89,7 @@ class Context:
             total(pair, self.fact_is_date[fact]),
         )
         agreed = Sets(pair, slot, len(one))
+        only_theirs = total(pair, (rarity == 1) & (slot % 2 == 0) & self.private[slot])
         facts, as_objects = total(pair, rarity * (slot % 2 == 0)), total(pair, rarity * (slot % 2))
 
         pair, slot = self.slots.shared(one, other)
@@ -102,6 +107,7 @@ class Context:
         subjects = self.subjects[one].astype(int) + self.subjects[other]
         return {
             "facts": np.log1p(facts),
+            "only_theirs": only_theirs,
             "unique_value": np.minimum(unique_values, 1),
             "slot_values": np.log1p(as_objects),
             "neighbours": np.log1p(neighbours),
@@ -117,6 +123,7 @@ class Context:
             # How many slots with one value they differ in, and how many neighbours they share that are no mere class.
             "contested": total(pair, (rivals > 0) & ~np.isin(slot, self.classing_slots)),
             "telling": telling,
+            "other_number": total(pair, (rivals > 0.75) & self.numeric[slot]),
             "unique_slot": unique_slots,
             "same_date": dates,
             "person": self.person[one].astype(float),

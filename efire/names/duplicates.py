@@ -14,9 +14,9 @@ class Duplicate(NamedTuple):
 
 
 def likely_duplicates(db: Database, triples: str) -> list[Duplicate]:
-    """The merges and the near misses of `safe` in the table `triples`, surest first. `db` is left as it was."""
+    """The merges and the near misses of `eager` in the table `triples`, surest first. `db` is left as it was."""
     graph = graph_of(db.connection.sql(f"SELECT subject, relation, object FROM {triples}").to_arrow_table())
-    found, text = merge_graph(graph, "safe")[0], graph.entities.text
+    found, text = merge_graph(graph, "eager")[0], graph.entities.text
     duplicates = {
         frozenset((merge.name, merge.other)): Duplicate(
             text[merge.name], text[merge.other], round(merge.confidence, 3), merge.reason

@@ -13,9 +13,10 @@ from efire.names.context import Context
 from efire.names.graph import Findings, Graph, Merge, Numbers
 from efire.names.habits import Habits, borne_out, habits_of, kept_apart
 from efire.names.kin import may_be_kin
-from efire.names.likeness import PRIORS, Likeness, is_form
+from efire.names.likeness import PRIORS, Likeness, is_form, is_personal
 from efire.names.odds import WEIGHTS, log_odds
 from efire.names.pairs import Lexicon, Pairs, pairs_of_forms
+from efire.names.roles import of_other_sorts
 from efire.names.sorts import Sorts
 from efire.names.topics import shared_topic
 from efire.names.values import year_of
@@ -33,6 +34,7 @@ DOUBTS = {
     "linked": "a fact links them",
     "conflict": "they have different values where there can be one",
     "other_type": "their types differ",
+    "other_sort": "their relations are those of two sorts of thing",
 }
 # A cluster keeps the fuller name of these, unless that is far the rarer.
 CUT_SHORT = (Likeness.ACCENTS, Likeness.ACCENTED_WORD, Likeness.ACRONYM, Likeness.INITIALS)
@@ -127,7 +129,17 @@ class Merger:
         signs = {sign: values[open_] for sign, values in signs.items()}
         signs |= self.context.signs(root[pairs.name], root[pairs.other])
         signs["single"] = (self.lengths[pairs.name] == 0).astype(float)
+        signs["other_sort"] = self._other_sort(pairs)
         return Weighed.of(pairs, signs, self.habits)
+
+    def _other_sort(self, pairs: Pairs) -> Numbers:
+        """Of names that look like a person's. A club's may end in its town, and a firm may bear its founder's."""
+        graph, root, sign = self.graph, self.clusters.root, np.zeros(len(pairs))
+        asked = pairs.likeness == Likeness.SURNAME
+        firms = np.flatnonzero((pairs.likeness == Likeness.LEGAL_FORM) & (self.lengths[pairs.name] > 0))
+        asked[firms] = [is_personal(graph.entities.text[name], graph.cased, False) for name in pairs.name[firms]]
+        sign[asked] = of_other_sorts(self.context.slots, root[pairs.name[asked]], root[pairs.other[asked]])
+        return sign
 
     def decide(self, weighed: Weighed) -> bool:
         """Join each name to the best of those that it may stand for, the longest names first. Say whether any did."""

@@ -32,7 +32,13 @@ def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags
     # Ajax and Ajax (amateurs): a text that has both may be telling them apart.
     kin |= alike(Likeness.QUALIFIER) & has("contested") & (3 * contested >= telling)
     kin |= alike(*_PERSONAL) & (contested > telling) & ~has("places")
-    kin &= not habits.shortening
+    # Dortmund and Borussia Dortmund, Hugo Boss and Hugo Boss AG.
+    kin |= has("other_sort") & ~has("only_theirs") & ~(alike(Likeness.SURNAME) & has("person"))
+    kin |= alike(Likeness.SURNAME) & ~has("person") & (has("plain_word") | _is_outdone(pairs, signs["facts"]))
+    # Where names are shortened as a rule, ipad and ipad pro still have a price each.
+    kin &= has("other_number") | (not habits.shortening)
+    # Dinamo Zagreb is based in Zagreb. A merge would lose that fact.
+    kin |= alike(Likeness.SURNAME) & (signs["linked"] == 1) & ~has("person")
     # A father and his Jr; Walt Disney and his company.
     kin |= has("numeral") | (alike(Likeness.LEGAL_FORM, Likeness.COMPANY) & has("one_person"))
     kin |= alike(Likeness.COMPANY) & (has("place") | (telling < 2))
@@ -46,3 +52,11 @@ def may_be_kin(pairs: Pairs, signs: dict[str, Numbers], habits: Habits) -> Flags
     identified &= ~alike(Likeness.PLURAL_NAME)
     # Siblings share a surname, and may share an initial.
     return np.asarray(((kin & ~identified) | alike(*LOOSE)) & ~has("alias"))
+
+
+def _is_outdone(pairs: Pairs, facts: Numbers) -> Flags:
+    """Whether it has more facts of a thing that is no person: Hubble orbits, as the Hubble Space Telescope does."""
+    things = np.isin(pairs.likeness, (*_EXTENDED, Likeness.QUALIFIER))
+    best = np.zeros(pairs.name.max(initial=0) + 1)
+    np.maximum.at(best, pairs.name[things], facts[things])
+    return np.asarray(best[pairs.name] > facts)

@@ -35,6 +35,7 @@ class Sorts:
         self._relations = [" ".join(plain_words(text)) for text in graph.relations.text]
         # For each triple, whether it only says what its subject is.
         self.classing = self._triples(_CLASSING, whole=True)
+        self.number = np.array([text.lstrip("$€£¥")[:1].isdigit() for text in graph.entities.text], bool)
         self.person = self._entities(graph.subject[self._triples(_OF_PERSON)], PERSON)
         self.place, self.firm = (
             self._entities(np.r_[graph.subject[self._triples(of)], graph.object[self._triples(to)]], of_type)

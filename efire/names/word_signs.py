@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from efire.names.dictionary import is_ordinary
 from efire.names.graph import Numbers
 from efire.names.likeness import JOINERS, SHORTENINGS, Likeness
 from efire.names.pairs import Lexicon, Pairs
@@ -37,6 +38,8 @@ class Signs(NamedTuple):
     # An acronym's letters beyond three, and whether it is of a proper name.
     letters: int = 0
     proper: bool = False
+    # With no capitals to say so, an ordinary word is no surname: lymphoma, hodgkin lymphoma.
+    plain_word: bool = False
 
 
 def word_signs(pairs: Pairs, lexicon: Lexicon, neighbours: Sets) -> dict[str, Numbers]:
@@ -95,7 +98,12 @@ def _of_shortening(lexicon: Lexicon, short: int, long: int, likeness: int) -> Si
         crowd=max(min(spread[word] for word in kept) - 2, 0),
         one_word=len(kept) == 1,
         more_words=len(added) - 1,
+        plain_word=not cased and likeness == Likeness.SURNAME and _is_noun(lexicon, kept[0], long),
     )
+
+
+def _is_noun(lexicon: Lexicon, word: str, long: int) -> bool:
+    return is_ordinary(word) and not lexicon.sorts.person[long]
 
 
 def _splits_a_word(kept: list[str], long: str) -> bool:

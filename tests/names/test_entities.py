@@ -177,3 +177,42 @@ def test_input_without_capitals_that_shortens_names_as_a_rule_is_taken_to(merged
     assert len(merged(";".join(facts))) == 40
     assert merged(";".join(facts[:20])) == {}
     assert merged(";".join(facts).title()) == {}
+    prices = [
+        f"{name}, costs, ${n}99" for n, name in enumerate(["ipad", "ipad pro", *(f"Q{n}" for n in range(50, 70))])
+    ]
+    assert "ipad" not in merged(";".join([*facts, *prices, "ipad, P1, Q99; ipad pro, P1, Q99"]))
+
+
+def test_relations_in_any_language_tell_a_town_from_its_club_and_a_founder_from_his_firm(merged):
+    def town(name):
+        return f"{name}, Land, Q1; {name}, Fluss, Q2"
+
+    def club(name):
+        return f"{name}, Land, Q1; {name}, Liga, Q3"
+
+    others = ";".join(f"{town(f'Q1{n}')}; {club(f'Q2{n}')}; Q3{n}, geboren, Q4{n}" for n in range(4))
+    assert merged(f"{others}; {town('Bratislava')}; {club('Slovan Bratislava')}") == {}
+    assert merged(f"{others}; {club('Bratislava')}; {club('Slovan Bratislava')}") == {"Bratislava": "Slovan Bratislava"}
+    assert merged(f"{others}; Carl Zeiss, geboren, Q5; {club('Carl Zeiss AG')}") == {}
+    assert merged(f"{others}; {club('Carl Zeiss')}; {club('Carl Zeiss AG')}")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Dinamo Zagreb, P159, Zagreb; " + ";".join(f"Zagreb, P{n}, Q{n}; Dinamo Zagreb, P{n}, Q{n}" for n in range(4)),
+        "Edwin Hubble, studied, Q1; Hubble, observed, Q1; Hubble, orbits, Q2; Hubble Space Telescope, orbits, Q2",
+        "lymphoma, affects, nodes; hodgkin lymphoma, affects, nodes",
+    ],
+)
+def test_a_last_word_that_is_no_surname(merged, written):
+    assert merged(written) == {}
+
+
+def test_duplicates_include_other_spellings_with_the_same_facts():
+    rows = "('symbol', 'S'), ('group', 'Group 16')"
+    with Database() as db:
+        db.execute(
+            f"CREATE TABLE kb AS FROM (VALUES ('Sulfur'), ('Sulphur')) s(subject), (VALUES {rows}) f(relation, object)"
+        )
+        assert [{found.name, found.other} for found in likely_duplicates(db, "kb")] == [{"Sulfur", "Sulphur"}]
