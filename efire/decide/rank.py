@@ -18,11 +18,11 @@ OPTIONAL_COLUMNS = {
     TYPE_COLUMNS: "FROM tags",
     PERIOD_COLUMNS: "FROM periods",
 }
-# Each file's rows, what orders them, and the table whose length bounds that.
+# Each file's rows, and what orders them.
 ROWS = {
-    "facts": ("(FROM accepted WHERE NOT doubtful)", "rank", "ranked"),
-    "doubtful": ("(FROM accepted WHERE doubtful)", "rank", "ranked"),
-    "rejected": ("losers", "id", "candidates"),
+    "facts": ("(FROM accepted WHERE NOT doubtful)", "rank"),
+    "doubtful": ("(FROM accepted WHERE doubtful)", "rank"),
+    "rejected": ("losers", "id"),
 }
 # Sorting named rows takes a kilobyte for each, so a long result is sorted a slice at a time.
 SLICE, MOST_SLICES = 2**20, 8
@@ -50,20 +50,23 @@ def rank(work: Work, first_stage: str, last_stage: str) -> RankReport:
     db.run("decide/results", first_stage=first_stage)
     unused = [name for group, query in OPTIONAL_COLUMNS.items() if not db.rows(f"{query} LIMIT 1") for name in group]
     unused += [name for name in db.columns("candidates") if not db.has("candidates", name)]
-    for table, (rows, order, counted) in ROWS.items():
+    [(accepted, doubtful)] = db.rows("SELECT count(*), count(*) FILTER (doubtful) FROM ranked")
+    total = db.value("SELECT count(*) FROM candidates")
+    sizes = {"facts": accepted - doubtful, "doubtful": doubtful, "rejected": total - accepted}
+    for table, (rows, order) in ROWS.items():
         columns = ", ".join(
             identifier(name) for name in db.columns(f"FROM {rows}") if name not in (*unused, "id", "doubtful")
         )
-        end, parts = db.value(f"SELECT count(*) FROM {counted}") + 1, []
-        for first in range(0, end, size := max(SLICE, end // MOST_SLICES + 1)):
-            parts.append(work.scratch / f"{table}-{first}.parquet")
-            among = f"{order} BETWEEN {first} AND {first + size - 1}"
+        slices, parts = min(sizes[table] // SLICE + 1, MOST_SLICES), []
+        width = (total if order == "id" else accepted) // slices + 1
+        for number in range(slices):
+            parts.append(work.scratch / f"{table}-{number}.parquet")
+            among = f"{order} BETWEEN {number * width} AND {(number + 1) * width - 1}"
             db.write(f"(SELECT {columns} FROM {rows} WHERE {among} ORDER BY {order}, id)", parts[-1])
         db.concatenate(parts, path := work.folder / f"{table}.parquet")
         db.view(table, path)
         db.write_for_spreadsheets(table, path.with_suffix(".csv"))
 
-    [(accepted, doubtful)] = db.rows("SELECT count(*), count(*) FILTER (doubtful) FROM ranked")
     reasons = dict(db.rows("SELECT reason, count(*) FROM rejected GROUP BY ALL ORDER BY ALL"))
     rejected = sum(reasons.values())
     return {
