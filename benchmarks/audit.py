@@ -1,6 +1,6 @@
 """The figures of docs/audit.md.
 
-python -m benchmarks.audit DATA_FOLDER [--only classification planted swapped speed]
+python -m benchmarks.audit DATA_FOLDER [--only classification planted swapped misplaced speed]
 """
 
 import argparse
@@ -87,6 +87,17 @@ def swapped(data: Path) -> None:
     print(f"  {len(mended)} of those have a suggestion, and {among(mended, graph).sum()} of these are true")
 
 
+def misplaced(data: Path) -> None:
+    """Facts are stated again the other way round, or with any entity as the object."""
+    graph = split(data, "train")
+    drawn = graph.sample(4 * PLANTED, random_state=2)
+    anything = pd.concat([graph.subject, graph.object]).sample(len(drawn), random_state=2).to_numpy()
+    turned = drawn.assign(subject=drawn.object, object=drawn.subject)
+    for kind, rows in (("turned round", turned), ("any object", drawn.assign(object=anything))):
+        wrong = rows[~among(rows, graph)][:PLANTED]
+        print(f"codex-s, {kind}: {tally(audited(kb=pd.concat([graph, wrong])), wrong)}")
+
+
 def speed(data: Path) -> None:
     ids = pd.read_csv(
         data / "kb/fb15k237/train2id.txt", sep=r"\s+", skiprows=1, names=["subject", "object", "relation"], dtype=str
@@ -110,7 +121,7 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (classification, planted, swapped, speed)}
+    sections = {section.__name__: section for section in (classification, planted, swapped, misplaced, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)

@@ -33,6 +33,8 @@ def quality(data: Path) -> None:
     print("set", "lost % (given)", "lost % (learnt)", "ap (given)", "ap (learnt)", sep="\t")
     rows = []
     for kb in sorted(data.glob("*/kb.tsv")):
+        if not kb.with_name("constraints.tsv").exists():
+            continue
         folder = kb.parent
         gold = pd.read_csv(folder / "gold.tsv", sep="\t", dtype=str, keep_default_na=False).drop_duplicates()
         lost, ap = [], []

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from efire.evidence.graph.features import WORDINGS, Matrix
+from efire.evidence.graph.features import END_FEATURES, WORDINGS, Matrix
 from efire.evidence.graph.graph import Facts, Graph
 from efire.evidence.graph.judge import Judge
 from efire.evidence.graph.lookup import cells
 from efire.evidence.model import chance
-from efire.solver.arrays import Indices, Weights, pairs_within
+from efire.solver.arrays import Flags, Indices, Weights, pairs_within
 
 MOST_FACTS, LEAST_MISTAKES, MOST_MISTAKES = 50_000, 40, 20_000
 # The share of a graph's facts that is taken to be wrong before any is looked at.
@@ -23,6 +23,10 @@ SURPLUS = 3.0
 ODDNESS = 0.75
 # How many made-up mistakes a person's verdict is worth.
 LABEL_WEIGHT = 60
+# An entity's other facts all but rule out a slot below this value of the features TYPES.
+UNSUITED, TYPES = -2.5, [WORDINGS.index(END_FEATURES["type"].format(end)) for end in ("the subject", "the object")]
+# An oddity that this share of a slot's facts have is none. TURNED weighs that of standing at the wrong end.
+COMMON, TURNED = 0.3, 1.5
 VALUES_TRIED, LIKELIER = 25, 2.0
 # With finer bins, the trees single out what is merely rare.
 TREES = {
@@ -47,7 +51,7 @@ class Verdicts(NamedTuple):
     cause: Indices
 
 
-CAUSES = [*WORDINGS, "the subject has another value, and most have only one"]
+CAUSES = [*WORDINGS, "the subject has another value, and most have only one", "it fits far better the other way round"]
 
 
 class Auditor:
@@ -63,6 +67,7 @@ class Auditor:
         self.sizes = np.bincount(facts.relation, minlength=graph.relations)
         self.values_each = (graph.seats.sum(axis=0) + 1) / (graph.holds.sum(axis=0) + 1)
         self.features = self.judge.describe(facts)
+        self.stranger_cost = self._rarity(self.features[:, TYPES] < UNSUITED)
         self.linear = self.judge.learn(self.features[:0], np.zeros(0), np.zeros(0, bool))
 
         shown = self.random.permutation(len(facts.weight))[:MOST_FACTS]
@@ -81,8 +86,10 @@ class Auditor:
         facts = self.graph.facts
         crowded = cells(self.graph.seats, facts.subject, 2 * facts.relation) > 1
         surplus = SURPLUS * crowded / self.values_each[2 * facts.relation] ** 2
-        parts = np.c_[self.linear.parts(self.features), -surplus / 2]
-        log_odds = self._log_odds(self.features, facts) - surplus
+        turned = self._turned()
+        parts = np.c_[self.linear.parts(self.features), -surplus / 2, -turned]
+        parts[:, TYPES] -= self._strangeness(self.features, facts)
+        log_odds = self._log_odds(self.features, facts) - surplus - turned
         # In a varied graph much is odd and true. The more it suspects beyond the prior, the less it is believed.
         believed = np.clip(PRIOR / chance(-log_odds).mean(), LEAST_BELIEVED, 1)
         return Verdicts(np.round(USUAL + believed * (log_odds - USUAL), 6), parts.argmin(axis=1))
@@ -109,10 +116,31 @@ class Auditor:
 
     def _log_odds(self, features: Matrix, triples: Facts) -> Weights:
         # Trees cannot tell how far beyond their last split a fact lies, and the regression can.
-        odd = np.minimum(self.linear.parts(features).sum(axis=1), 0)
-        return np.asarray(
-            self.trees.decision_function(self._with_relation(features, triples)) + self.level + ODDNESS * odd
-        ).round(6)
+        odd = ODDNESS * np.minimum(self.linear.parts(features).sum(axis=1), 0)
+        odd -= self._strangeness(features, triples).sum(axis=1)
+        by_trees = self.trees.decision_function(self._with_relation(features, triples))
+        return np.asarray(by_trees + self.level + odd).round(6)
+
+    def _strangeness(self, features: Matrix, triples: Facts) -> Matrix:
+        """The log-odds that each end costs if it is of the wrong kind. The trees never see such a mistake."""
+        return np.asarray((features[:, TYPES] < UNSUITED) * self.stranger_cost[triples.relation])
+
+    def _turned(self) -> Weights:
+        """The log-odds that a fact loses if an entity of it mostly stands at the other end of its relation.
+
+        The second entity must be new to its own end: a country holds many towns, but lies in a continent as others do.
+        """
+        facts = self.graph.facts
+        entity, slot, _ = facts.ends()
+        here, there = (cells(self.graph.seats, entity, each).reshape(2, -1).T for each in (slot, slot ^ 1))
+        crossed = there > 2 * here
+        costs = self._rarity(crossed)[facts.relation] * crossed * ((here == 1) | crossed)[:, ::-1]
+        return np.asarray(TURNED * costs.sum(axis=1))
+
+    def _rarity(self, odd: Flags) -> Matrix:
+        """For each end of each relation, how surprising it is that a fact is `odd` there."""
+        seen = np.column_stack([np.bincount(self.graph.facts.relation, end, len(self.sizes)) for end in odd.T])
+        return np.asarray(np.maximum(np.log(COMMON * (self.sizes[:, None] + 1) / (seen + 1)), 0))
 
     def _with_relation(self, features: Matrix, triples: Facts) -> Matrix:
         """What is usual differs from one relation to the next."""

@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
         show_table("The most suspect facts", ("suspicion", "fact", "why", "likelier value"), rows)
     say(
         f"{found['suspects']:,} of {found['facts']:,} facts are worth a look, "
-        f"and {found['duplicates']:,} pairs of entities may be one."
+        f"and {found['duplicates']:,} pair{'s' * (found['duplicates'] != 1)} of entities may be one."
     )
     say(f"Files are in {job.out}: audit.csv, duplicates.csv and report.html.")
     return 0

@@ -65,3 +65,13 @@ def test_a_schema_alone_is_refused(tmp_path, capsys):
 
 def test_a_uniform_graph_has_no_suspect():
     assert audit([(f"a{n}", "is", "thing") for n in range(120)]).suspicion.max() < 0.1
+
+
+def test_a_triple_that_is_turned_round_is_suspect_and_the_top_of_a_hierarchy_is_not():
+    rng, rows = random.Random(0), [(f"land {n}", "in", "Europe") for n in range(5)]
+    rows += [(f"town {n}", "in", f"land {n % 5}") for n in range(150)]
+    rows += [(f"p{n}", "plays", f"game {game}") for n in range(150) for game in rng.sample(range(12), 3)]
+    found = audit([*rows, ("game 1", "plays", "p7")])
+    assert list(found.iloc[0][TRIPLE]) == ["game 1", "plays", "p7"]
+    assert "other way round" in found.reason[0]
+    assert found.query("object == 'Europe'").suspicion.max() < 0.25
