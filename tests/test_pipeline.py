@@ -127,6 +127,7 @@ def test_the_reference_values_hold(shared_data, name, method):
         assert summary["metrics"][metric] == pytest.approx(expected[method][metric], abs=0.005)
 
 
+@pytest.mark.slow
 def test_a_result_that_is_sorted_in_slices_is_the_same(monkeypatch):
     rows, constraints = random_case(1)
     whole = efire.resolve(mentions_frame(rows), constraints=constraints_frame(constraints))

@@ -30,6 +30,7 @@ def notes(result):
     return " ".join(result.summary["notes"])
 
 
+@pytest.mark.slow
 def test_only_facts_that_break_a_learnt_constraint_are_excused_from_a_check(write):
     write("m.csv", "subject,relation,object,score", *["A,chief,x,.99", "A,chief,y,.99", "B,chief,z,.99"] * 4)
     write("learnt.csv", "kind,relation,origin,strength", "S-unique,chief,learnt,0.8")

@@ -20,6 +20,7 @@ def audit(rows, *options):
     return pd.read_parquet("out/audit.parquet")
 
 
+@pytest.mark.slow
 def test_planted_mistakes_come_first_with_the_right_value_and_labels_win(tmp_path):
     rng, rows = random.Random(0), []
     for n in range(400):
@@ -67,6 +68,7 @@ def test_a_uniform_graph_has_no_suspect():
     assert audit([(f"a{n}", "is", "thing") for n in range(120)]).suspicion.max() < 0.1
 
 
+@pytest.mark.slow
 def test_a_triple_that_is_turned_round_is_suspect_and_the_top_of_a_hierarchy_is_not():
     rng, rows = random.Random(0), [(f"land {n}", "in", "Europe") for n in range(5)]
     rows += [(f"town {n}", "in", f"land {n % 5}") for n in range(150)]

@@ -53,6 +53,7 @@ def test_facts_that_overrule_are_bound_only_by_declared_constraints(tmp_path, ca
     assert "2 of the triples are marked `overrules`" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_run_passes_its_own_check(tmp_path):
     triples(world()).to_csv(tmp_path / "kb.csv", index=False)
     mentions = triples([("Ada", "born_in", "Rome"), ("Ada", "born_in", "Oslo"), ("Rome", "born_in", "Lima")])

@@ -49,6 +49,7 @@ def test_case_decimal_commas_and_repeats_make_no_difference(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_the_users_file_adds_to_and_takes_from_the_kb_and_all_survives_a_round_trip(tmp_path):
     mine = write(tmp_path / "mine.csv", "kind,relation,other,action\nS-S,capital,born_in,allow\nO-unique,born_in,,\n")
     first = efire.resolve(MENTIONS, kb=triples(world()), constraints=mine, method="efire")
@@ -71,6 +72,7 @@ def test_a_clash_between_relations_that_are_merged_is_not_uniqueness(tmp_path):
     assert build(tmp_path, MENTIONS, constraints=mine, normalize=True).rules == {"O-unique born_in"}
 
 
+@pytest.mark.slow
 def test_relations_that_no_mention_has_are_noted_and_refused_when_they_are_all(tmp_path):
     mine = write(tmp_path / "mine.csv", "kind,relation\nS-unique,born_inn\n")
     with pytest.raises(InputError, match=r"shares no relation.*born_inn.*capital"):

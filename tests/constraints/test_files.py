@@ -84,6 +84,7 @@ def test_plain_names_stay_exact_and_the_miss_is_noted(tmp_path):
     assert "Only 0 of the mentions' 2 entities" in built.notes
 
 
+@pytest.mark.slow
 def test_a_kb_that_shares_no_relation_is_refused_with_both_sides(tmp_path):
     for kb, theirs in ((triples(world()), "born_in"), (dump(tmp_path), "/music/artist/track")):
         with pytest.raises(InputError, match=f"shares no relation.*{theirs}.*birthplace"):

@@ -144,6 +144,7 @@ def test_freebases_schema(tmp_path):
 
 
 @pytest.mark.parametrize("form", ["ttl", "json"])
+@pytest.mark.slow
 def test_an_ontology_without_disjointness_says_so_and_is_drafted(tmp_path, capsys, form):
     if form == "ttl":
         text = ':P1 rdfs:label "born" ; rdfs:domain :Q5 ; rdfs:range :City . :Q5 a owl:Class ; rdfs:label "Person" .'

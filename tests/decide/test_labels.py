@@ -30,6 +30,7 @@ def test_a_pin_comes_first_and_beats_its_rivals_even_if_never_mentioned(method):
 
 
 @pytest.mark.parametrize("method", ["efire", "efire-2s", "efire-plus", "sum"])
+@pytest.mark.slow
 def test_a_veto_lets_the_rival_in(method):
     result = run([(WASHINGTON, "0")], method=method)
     assert capitals(result) == [NEW_YORK]
@@ -53,6 +54,7 @@ def test_labels_that_cannot_be_honoured_name_their_rows(labels, message):
 
 
 @pytest.mark.parametrize("method", ["efire", "efire-plus"])
+@pytest.mark.slow
 def test_of_two_values_marked_right_the_better_supported_is_kept_and_the_other_listed(method):
     result = run([(BOSTON, "yes"), (NEW_YORK, "yes")], method=method)
     assert capitals(result) == [NEW_YORK]

@@ -16,6 +16,7 @@ def objects(frame):
     return sorted(frame.object)
 
 
+@pytest.mark.slow
 def test_doubtful_candidates_follow_the_facts_and_can_be_kept():
     rows = [("a", "r", "x", 0.9), ("b", "r", "y", 0.8), ("c", "r", "z", 0.11)]
     gold = pd.DataFrame([("a", "r", "x"), ("c", "r", "z")], columns=TRIPLE)
@@ -29,6 +30,7 @@ def test_doubtful_candidates_follow_the_facts_and_can_be_kept():
     assert objects(plus(rows, keep_doubtful=True).facts) == ["x", "y", "z"]
 
 
+@pytest.mark.slow
 def test_a_clean_graph_comes_back_as_it_is_though_it_has_exceptions():
     rng = random.Random(0)
     people = [f"person {n}" for n in range(400)]
@@ -51,6 +53,7 @@ def test_disbelieved_candidates_together_displace_no_fact():
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_the_kb_and_the_result_together_break_no_declared_constraint(seed):
     rows, constraints = random_case(seed)
     rules, kb = Rules(constraints), []
@@ -67,6 +70,7 @@ def test_the_kb_and_the_result_together_break_no_declared_constraint(seed):
         assert rules.conflict(own, rival)
 
 
+@pytest.mark.slow
 def test_the_kbs_periods_apply_and_check_finds_the_same(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     header = "subject,relation,object,score,valid_from,valid_to\n"
@@ -87,17 +91,20 @@ def test_a_later_start_ends_an_open_period():
     assert result.facts[["object", "valid_to"]].fillna("").values.tolist() == [["50", "2024"], ["30", ""]]
 
 
+@pytest.mark.slow
 def test_a_sure_second_value_outweighs_a_learnt_uniqueness_with_exceptions():
     rows = [("Obama", "child", "Malia", 0.95), ("Obama", "child", "Sasha", 0.94), ("Obama", "child", "Bo", 0.6)]
     rules = constraints_frame([("S-unique", "child", None), ("O-unique", "child", None)], "learnt")
     assert objects(plus(rows, constraints=rules.assign(strength=[0.87, 0.99])).facts) == ["Malia", "Sasha"]
 
 
+@pytest.mark.slow
 def test_values_that_nothing_sets_against_each_other_are_not_demoted():
     rows = [("Apple", "introduced", name) for name in ("iMac", "iPod", "iPhone")] + [("July", "chief", "Cook")]
     assert set(plus(rows, ()).facts["rank"]) == {1}
 
 
+@pytest.mark.slow
 def test_a_real_score_beats_a_blank_and_is_never_taken_for_one():
     rows = [("France", "capital", "Paris", 0.7), ("France", "capital", "Lyon", None)]
     assert objects(plus(rows, constraints=unique("capital")).facts) == ["Paris"]
@@ -131,6 +138,7 @@ def test_mentions_whose_sentences_lack_the_names_add_next_to_nothing():
     assert list(plus(rows, ("sentence",)).facts.subject) == ["Bo", "Ann"]
 
 
+@pytest.mark.slow
 def test_a_schema_sets_a_candidate_against_a_relation_that_only_the_kb_has(tmp_path):
     schema = tmp_path / "schema.yaml"
     schema.write_text("relations: {born_in: {subject: Person, object: City}, mayor: {subject: City, object: Person}}")
@@ -153,6 +161,7 @@ def test_names_worded_otherwise_in_their_sentences_are_no_doubt_but_an_invented_
     assert (len(result.facts), objects(result.doubtful)) == (5, ["Harvard"])
 
 
+@pytest.mark.slow
 def test_a_year_starts_before_a_month_in_it():
     rows = [("A", "chief", "Di", 0.9, "2020"), ("A", "chief", "Ed", 0.9, "2020-06")]
     facts = plus(rows, ("score", "valid_from"), constraints=unique("chief")).facts

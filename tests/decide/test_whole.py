@@ -28,6 +28,7 @@ def sizes(table):
     return table.subject.str.removeprefix("_:sale-").value_counts().to_dict()
 
 
+@pytest.mark.slow
 def test_a_fact_that_loses_a_triple_is_dropped_and_stands_in_nobodys_way(resolve):
     rows = [*sale("a", "car", "Ann", 0.95), *sale("b", "car", "Bob", 0.8), *sale("c", "van", "Bob", 0.6)]
     # Each wins one conflict with the other.

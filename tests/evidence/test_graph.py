@@ -76,6 +76,7 @@ def test_a_source_is_trusted_by_relation():
     assert odds["x", "q", "b"] > odds["x", "q", "a"]
 
 
+@pytest.mark.slow
 def test_weak_mentions_add_up_to_a_candidate():
     rows = [("a", "r", "x", 0.06)] * 3 + [("b", "r", "y", 0.06)]
     assert list(by_triple(plus(rows), "mentions").items()) == [(("a", "r", "x"), 3)]

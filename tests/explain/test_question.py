@@ -78,6 +78,7 @@ def test_a_tie_is_called_one(score, stage):
     assert loser.notes[0].startswith("It was a tie")
 
 
+@pytest.mark.slow
 def test_the_lines_given_overrule_and_names_stay_text(tmp_path, capsys):
     mentions = [("A", "x", {"capital": 0.99}), ("A", ODD, {"capital": 0.6})]
     result = resolve(mentions)

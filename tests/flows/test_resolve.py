@@ -186,16 +186,17 @@ def test_two_first_runs_at_once_share_a_folder_and_a_cache():
 
 
 RUN_OUT_OF_FILES_TWICE = """
-import os, resource, efire.engine.steps
+import resource
+from efire.engine.database import Database
 limits, tries = resource.getrlimit(resource.RLIMIT_NOFILE), iter([0, 0])
-def save(work, *tables, save=efire.engine.steps.Work.save):
+def write(db, table, path, write=Database.write, **options):
     try:
-        if "facts" in tables:
+        if path.name.startswith("facts"):
             resource.setrlimit(resource.RLIMIT_NOFILE, (next(tries, limits[0]), limits[1]))
-        save(work, *tables)
+        write(db, table, path, **options)
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
-efire.engine.steps.Work.save = save
+Database.write = write
 """
 
 

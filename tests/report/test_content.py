@@ -36,6 +36,7 @@ def embedded(page, name):
     return json.loads(re.search(rf'id="{name}" type="application/json">(.*?)</script>', page)[1])
 
 
+@pytest.mark.slow
 def test_the_baselines_are_those_that_the_methods_give(drafts):
     rows, constraints = random_case(3)
     mentions = mentions_frame(rows)
@@ -101,6 +102,7 @@ def test_a_baseline_that_is_ahead_is_explained_and_optimal_needs_a_contest():
     assert 'id="ahead"' not in page_of(free)
 
 
+@pytest.mark.slow
 def test_changes_include_a_rejection_that_became_doubtful():
     mentions = pd.DataFrame({"subject": "a", "relation": "r", "object": ["x", "y"], "score": [0.99, 0.11]})
     before, after = (
