@@ -45,23 +45,22 @@ def put_in_context(work: Work) -> None:
 def _in_slots(run: Graph, kb: Graph, slots: Slots, rows: Indices) -> tuple[Weights, Weights]:
     """The evidence for other values in its slots, and the share of its entities' other evidence that clashes."""
     seats, (entity, slot, _), belief = run.seats, run.facts.ends(), np.tile(run.facts.weight, 2)
-    seat = run.seat
     exclusive = np.where(
         kb.sizes.repeat(2) > 0, kb.single, run.single * (run.holds.count_nonzero(axis=0) >= LEAST_HOLDERS)
     )
     exclusive[slots.firmness.diagonal()[rows] > 0] = 1
-    rivals = exclusive[slot] * np.log(belief / np.maximum(seats.data[seat], belief))
+    rivals = exclusive[slot] * np.log(belief / np.maximum(seats.data[run.seat], belief))
 
     clashing, held = slots.firmness > 0, seats.tocoo()
     np.fill_diagonal(clashing, False)
     by_row = sparse.csr_array((held.data, rows[held.col], seats.indptr), (run.entities, len(clashing)))
-    against = product_cells(by_row, clashing, held.row, rows[held.col])[seat]
+    against = product_cells(by_row, clashing, held.row, rows[held.col])[run.seat]
     clash = -against / (totals(entity, belief) - belief + 0.5)
     return rivals.reshape(2, -1).sum(axis=0), clash.reshape(2, -1).sum(axis=0)
 
 
 def _on_pairs(db: Database, numbering: Numbering, run: Graph, timeless: Flags) -> Weights:
-    """The evidence for other relations between its two entities, and for its own in the other direction."""
+    """The evidence for other relations between its two entities."""
     subject, relation, object_, belief = run.facts
     belief = belief * timeless
     pairs, pair = np.unique(np.minimum(subject, object_) * run.entities + np.maximum(subject, object_), False, True)
